@@ -1,0 +1,38 @@
+"""What the operations of a `TrustStore` share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from trustgraph.errors import NotFoundError
+from trustgraph.evidence import Evidence, read_evidence
+from trustgraph.store import Store, open_store
+
+
+class StoreOperations:
+    def __init__(self, location: str | os.PathLike[str] = "trust-store") -> None:
+        self.location = os.fspath(location)
+        self._store = open_store(location)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Nothing stays open between operations, so there is nothing to close."""
+
+    @property
+    def _existing(self) -> Store:
+        """The store, for operations that would only hide a mistyped path by going on."""
+        if not self._store.exists:
+            raise NotFoundError(
+                f"There is no store at {self.location}. "
+                "Make one with `trustgraph import FILE`, or name another with --store."
+            )
+        return self._store
+
+    @contextmanager
+    def _evidence(self) -> Iterator[Evidence]:
+        store = self._existing
+        with store.reading_evidence() as reader:
+            yield read_evidence(reader, store.settings.minter)

@@ -1,0 +1,5 @@
+from trustgraph.api.base import StoreOperations
+
+
+class Linking(StoreOperations):
+    pass

@@ -1,0 +1,1 @@
+"""Opinions to Data Cube, the public view, and exports."""

@@ -1,0 +1,1 @@
+"""RDF as Polars columns: terms, triples, IRIs, queries and SHACL."""

@@ -1,0 +1,85 @@
+"""Triples as a frame with the columns `s`, `p` and `o`, each holding N-Triples terms."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+import pyoxigraph as ox
+
+from trustgraph.resources import ONTOLOGIES
+
+Triples = pl.DataFrame
+
+SCHEMA = pl.Schema({"s": pl.String, "p": pl.String, "o": pl.String})
+
+_CHUNK_BYTES = 32 << 20
+
+
+def of(statements: Iterable[tuple[str, str, str]] = ()) -> Triples:
+    """A few triples, written out."""
+    return pl.DataFrame(list(statements), SCHEMA, orient="row")
+
+
+def concat(parts: Iterable[Triples]) -> Triples:
+    return pl.concat([of(), *parts])
+
+
+def describe(
+    rows: pl.DataFrame, subject: str | pl.Expr, properties: Mapping[str, str | pl.Expr]
+) -> Triples:
+    """A triple for each row and property, except where subject or object is null.
+
+    Subject and objects are expressions that give terms, or one term for all rows.
+    """
+
+    def term(value: str | pl.Expr) -> pl.Expr:
+        return pl.lit(value, pl.String) if isinstance(value, str) else value.cast(pl.String)
+
+    subjects = rows.with_columns(_subject=term(subject)).lazy()
+    return pl.concat(
+        subjects.select(s="_subject", p=pl.lit(predicate), o=term(value)).drop_nulls()
+        for predicate, value in properties.items()
+    ).collect()
+
+
+def write(triples: Triples, file: Path | IO[bytes]) -> None:
+    """Write N-Triples."""
+    triples.write_csv(
+        file, include_header=False, separator=" ", quote_style="never", line_terminator=" .\n"
+    )
+
+
+def to_bytes(triples: Triples) -> bytes:
+    buffer = io.BytesIO()
+    write(triples, buffer)
+    return buffer.getvalue()
+
+
+def read(ntriples: bytes) -> Triples:
+    """Read canonical N-Triples, as Oxigraph writes them."""
+    if not ntriples:
+        return of()
+    lines = pl.read_csv(
+        ntriples, has_header=False, separator="\x00", quote_char=None, schema={"line": pl.String}
+    )
+    parts = pl.col("line").str.head(-2).str.splitn(" ", 3).struct.rename_fields(SCHEMA.names())
+    return lines.select(parts).unnest("line")
+
+
+def read_chunks(file: IO[bytes]) -> Iterator[Triples]:
+    """Read canonical N-Triples of any size in bounded memory."""
+    while chunk := file.read(_CHUNK_BYTES):
+        yield read(chunk + file.readline())
+
+
+def from_oxigraph(parsed: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Triples:
+    return read(ox.serialize(parsed, format=ox.RdfFormat.N_TRIPLES) or b"")
+
+
+@cache
+def bundled(name: str) -> Triples:
+    """One of the files in `ontologies/`."""
+    return from_oxigraph(ox.parse(path=ONTOLOGIES / name))

@@ -1,0 +1,1 @@
+"""Labels, taxonomies and similarity measures."""

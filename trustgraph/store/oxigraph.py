@@ -1,0 +1,68 @@
+"""Reading and loading one Oxigraph database."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+import pyoxigraph as ox
+
+from trustgraph.errors import InputError, StoreError
+from trustgraph.rdf import triples
+from trustgraph.rdf.triples import Triples
+from trustgraph.store.interface import Answer
+
+
+@dataclass(frozen=True)
+class OxigraphReader:
+    database: ox.Store
+    version: str | None = None
+
+    def query(self, sparql: str) -> Answer:
+        try:
+            result = self.database.query(sparql)
+            if isinstance(result, ox.QueryBoolean):
+                return Answer(truth=bool(result))
+            if isinstance(result, ox.QueryTriples):
+                return Answer(graph=triples.read(result.serialize(format=_N_TRIPLES) or b""))
+            names = [variable.value for variable in result.variables]
+            return Answer(rows=_rows(names, result.serialize(format=_TSV) or b""))
+        except (SyntaxError, RuntimeError) as error:
+            raise InputError(f"The query cannot be run as read-only SPARQL: {error}") from error
+        except OSError as error:
+            raise StoreError(f"The query failed: {error}") from error
+
+    def select(self, sparql: str) -> pl.DataFrame:
+        rows = self.query(sparql).rows
+        if rows is None:
+            raise InputError("The query is not a SELECT.")
+        return rows
+
+    def triples(self) -> Iterator[Triples]:
+        with tempfile.TemporaryFile() as dump:
+            self.database.dump(dump, _N_TRIPLES, from_graph=ox.DefaultGraph())
+            dump.seek(0)
+            yield from triples.read_chunks(dump)
+
+
+_N_TRIPLES, _TSV = ox.RdfFormat.N_TRIPLES, ox.QueryResultsFormat.TSV
+
+
+def _rows(names: list[str], tsv: bytes) -> pl.DataFrame:
+    if not names:
+        return pl.DataFrame()
+    return pl.read_csv(io.BytesIO(tsv), separator="\t", quote_char=None, infer_schema=False).rename(
+        lambda name: name.removeprefix("?")
+    )
+
+
+def load(database: ox.Store, data: Triples) -> None:
+    """Bulk load triples whose terms are known to be valid."""
+    database.bulk_load(triples.to_bytes(data), _N_TRIPLES, lenient=True)
+
+
+def in_memory(data: Triples) -> OxigraphReader:
+    database = ox.Store()
+    load(database, data)
+    return OxigraphReader(database)

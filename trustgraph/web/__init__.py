@@ -1,0 +1,1 @@
+"""The review workbench, the SPARQL endpoint and linked data."""
