@@ -1,18 +1,106 @@
-"""The choices for a scoring run. Each one is recorded in the run's provenance."""
+"""The choices for a scoring run, each declared once for Python and for the command line.
 
-from dataclasses import dataclass
+Those that differ from their defaults are recorded in the run's provenance, unless `private`.
+"""
+
+import math
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any
 
 from trustgraph.errors import InputError
+from trustgraph.scoring.decisions import RULES
+from trustgraph.scoring.methods import METHODS
+from trustgraph.semantics import MEASURES
+
+
+def _option(default: Any, kind: type, help_: str, **more: Any) -> Any:
+    return field(default=default, metadata={"kind": kind, "help": help_, **more})
+
+
+def _choice(choices: Collection[str], help_: str) -> Any:
+    return _option(next(iter(choices)), str, help_, choices=choices)
+
+
+def _share(default: float | None, help_: str) -> Any:
+    return _option(default, float, help_, limits=(0, 1))
 
 
 @dataclass(frozen=True)
 class Options:
-    method: str = "fused"
-    precision: float = 0.9
-    rule: str = "promise"
+    method: str = _choice(METHODS, "How trust is estimated.")
+    precision: float = _share(0.9, "How often automatic decisions must be right.")
+    rule: str = _choice(RULES, "How trust becomes a decision.")
+    accept_above: float | None = _share(
+        None, "The least trust that is accepted. Implies --rule threshold."
+    )
+    reject_below: float | None = _share(
+        None, "Less trust than this is rejected. Implies --rule threshold."
+    )
+    similarity: str = _choice(MEASURES, "How alike two tags are.")
+    wordnet: str | None = _option(
+        None, str, "WordNet's dictionary, as a taxonomy of words.", metavar="FOLDER", private=True
+    )
+    model: str | None = _option(
+        None, str, "The model for --similarity embedding.", metavar="NAME|FOLDER", private=True
+    )
+    half_life: float | None = _option(
+        None, float, "Days after which evidence counts half.", limits=(0.001, math.inf)
+    )
+    window: int | None = _option(
+        None, int, "Count only each annotator's latest N reviewed tags.", limits=(1, math.inf)
+    )
+    base_rate: float = _share(0.5, "The trust in an annotator of whom nothing is known.")
+    base_rate_from: str | None = _option(
+        None,
+        str,
+        "A profile property that sets the base rate: a score from 0 to 1, or a category.",
+        metavar="PROPERTY",
+    )
+    mapping: str = _choice(
+        ("belief", "expectation"), "discounted: what a similarity stands for in an opinion."
+    )
+    cut: float = _share(0.7, "clustered: how alike the tags of a cluster are, at least.")
+    matches: str = _choice(("cumulated", "averaged"), "partial: how a person's matches add up.")
+    min_evidence: int = _option(
+        2, int, "combined: a reputation needs more evidence than this.", limits=(0, math.inf)
+    )
+    sources: str = _choice(("fused", "pair"), "sources: two records fused, or one of the pair.")
+    depth: int = _option(2, int, "graph-kernel: how many links to follow.", limits=(1, 3))
+    categories: bool = _option(
+        False, bool, "weighted, features, graph-kernel: also predict the verdict category."
+    )
 
     def __post_init__(self) -> None:
-        if not 0 < self.precision < 1:
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if value is not None or option.default is not None:
+                object.__setattr__(
+                    self, option.name, _checked(option.name, value, dict(option.metadata))
+                )
+        if self.precision in (0, 1):
             raise InputError(
                 f"The precision must lie between 0 and 1, such as 0.9, not {self.precision}."
             )
+        if self.rule == "promise" and (self.accept_above, self.reject_below) != (None, None):
+            object.__setattr__(self, "rule", "threshold")
+        if self.accept_above is not None and (self.reject_below or 0) > self.accept_above:
+            raise InputError("--reject-below must not be higher than --accept-above.")
+
+
+def _checked(name: str, value: Any, declared: dict[str, Any]) -> Any:
+    """The value as a plain one of its kind, so that it can be written as JSON."""
+    words, kind = name.replace("_", " "), declared["kind"]
+    if "choices" in declared and value not in tuple(declared["choices"]):
+        choices = ", ".join(declared["choices"])
+        raise InputError(f"There is no {words} {value!r}. Choose one of: {choices}.")
+    if "limits" in declared:
+        low, high = declared["limits"]
+        number: Any = Integral if kind is int else Real
+        if not (isinstance(value, number) and low <= value <= high and math.isfinite(value)):
+            what = "a whole number" if kind is int else "a number"
+            span = f"of at least {low}" if high == math.inf else f"between {low} and {high}"
+            raise InputError(f"The {words} must be {what} {span}, not {value!r}.")
+    return os.fspath(value) if kind is str else kind(value)

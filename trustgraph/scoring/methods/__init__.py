@@ -1,18 +1,21 @@
 """The scoring methods by name. A method's module is imported when it is first used."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from trustgraph.errors import InputError
-from trustgraph.scoring.method import Method
+
+if TYPE_CHECKING:
+    from trustgraph.scoring.method import Method
 
 METHODS = {
     "fused": "trustgraph.scoring.fused",
     "reputation": "trustgraph.scoring.methods.reputation",
 }
-"""Each module has a function `estimate`."""
+"""Each module has a function `estimate`. The first is the default."""
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str) -> "Method":
     if name not in METHODS:
         raise InputError(f"There is no method {name!r}. Choose one of: {', '.join(METHODS)}.")
     method: Method = import_module(METHODS[name]).estimate
