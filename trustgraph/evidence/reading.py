@@ -20,7 +20,7 @@ from trustgraph.rdf.minting import Minter, digest, iri_name
 from trustgraph.rdf.namespaces import PROV, TG
 from trustgraph.store import Reader
 
-_FRAGMENT = r"#((?:xywh|t|char|page|track)=[^>]*)>$"
+FRAGMENT = r"#((?:xywh|t|char|page|track)=[^>]*)>$"
 
 
 def read_evidence(reader: Reader, minter: Minter) -> Evidence:
@@ -95,11 +95,11 @@ def _targets(statements: Statements) -> pl.DataFrame:
         selected=_lookup("selector", statements.single(*dialects.TEXT)),
     ).select(
         "s",
-        whole=pl.col("resource").str.replace(_FRAGMENT, ">"),
+        whole=pl.col("resource").str.replace(FRAGMENT, ">"),
         is_region=pl.col("source").is_not_null(),
         part=pl.coalesce(
             terms.text_of("selected").str.strip_prefix("#"),
-            pl.col("resource").str.extract(_FRAGMENT),
+            pl.col("resource").str.extract(FRAGMENT),
             terms.iri_of("selector"),
         ),
     )
@@ -184,14 +184,14 @@ def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
         field=minter.name("field", "field"),
         time=pl.coalesce(terms.time_of("time"), ended, started),
         typing_ms=pl.coalesce(terms.number_of("typing"), (ended - started).dt.total_milliseconds()),
-        media_ms=pl.coalesce(terms.number_of("media"), _media_ms(pl.col("part"))),
+        media_ms=pl.coalesce(terms.number_of("media"), media_start(pl.col("part"))),
         sitting=minter.name("sitting", "sitting"),
         confidence=terms.number_of("confidence"),
     )
     return conform(frame, ANNOTATIONS)
 
 
-def _media_ms(fragment: pl.Expr) -> pl.Expr:
+def media_start(fragment: pl.Expr) -> pl.Expr:
     """Where a media fragment such as `t=npt:1:02.5,70` starts."""
     clock = fragment.str.extract_groups(
         r"(?:^|&)t=(?:npt:)?(?:(?:(\d+):)?(\d+):)?([\d.]*)(?:,|&|$)"

@@ -1,0 +1,134 @@
+"""From what a user names (a file, a folder, an archive, standard input) to documents in memory."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any
+
+from trustgraph.errors import InputError
+from trustgraph.ingest import limits
+
+Location = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+
+_COMPRESSIONS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY&SY": bz2.open,
+    b"\xfd7zXZ\x00": lzma.open,
+}
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    data: bytes
+
+    @property
+    def extension(self) -> str:
+        """In lower case and without the dot; that of a compression is passed over."""
+        suffixes = (suffix[1:].lower() for suffix in reversed(PurePath(self.name).suffixes))
+        return next((suffix for suffix in suffixes if suffix not in ("gz", "bz2", "xz")), "")
+
+    def text(self) -> str:
+        """UTF-8, else Windows-1252, unless a byte-order mark says otherwise."""
+        from bs4.dammit import UnicodeDammit
+
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        return text or ""
+
+
+def name_of(location: Location) -> str:
+    return "standard input" if location == STANDARD_INPUT else os.fspath(location)
+
+
+def documents(location: Location) -> Iterator[Document]:
+    """Each document at a location, unpacked. Hidden files in folders and archives are left out."""
+    path = Path(location)
+    try:
+        if location == STANDARD_INPUT:
+            yield from _unpacked(Document(name_of(location), sys.stdin.buffer.read()))
+        elif path.is_dir():
+            for file in sorted(path.rglob("*")):
+                if file.is_file() and not _is_hidden(file.relative_to(path)):
+                    yield from _unpacked(Document(str(file), file.read_bytes()))
+        else:
+            yield from _unpacked(Document(name_of(location), path.read_bytes()))
+    except OSError as error:
+        hint = " Download it first: import reads local files." if "://" in str(location) else ""
+        raise InputError(f"Cannot read {name_of(location)}: {error.strerror}.{hint}") from error
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in path.parts)
+
+
+def _unpacked(document: Document) -> Iterator[Document]:
+    name, data = document.name, document.data
+    most = limits.most_unpacked(len(data))
+    try:
+        for magic, open_ in _COMPRESSIONS.items():
+            if document.data.startswith(magic):
+                data = _decompressed(name, open_(io.BytesIO(data)), most)
+        if data[257:262] == b"ustar":
+            yield from _tar_members(name, data, most)
+        elif data.startswith(b"PK\x03\x04"):
+            yield from _zip_members(name, data, most)
+        else:
+            yield Document(name, data)
+    except _DAMAGE as error:
+        raise InputError(f"{name} cannot be unpacked: {error}. Copy or save it again.") from error
+
+
+def _decompressed(name: str, file: io.BufferedIOBase, most: int) -> bytes:
+    unpacked = io.BytesIO()
+    while chunk := file.read(16 << 20):
+        unpacked.write(chunk)
+        _check_size(name, unpacked.tell(), most)
+    return unpacked.getvalue()
+
+
+def _tar_members(name: str, data: bytes, most: int) -> Iterator[Document]:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        _check_size(name, sum(member.size for member in archive), most)
+        for member in sorted(archive, key=lambda member: member.name):
+            file = archive.extractfile(member) if member.isfile() else None
+            if file and not _is_hidden(PurePath(member.name)):
+                yield Document(f"{name}/{member.name}", file.read())
+
+
+def _zip_members(name: str, data: bytes, most: int) -> Iterator[Document]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_size(name, sum(member.file_size for member in archive.infolist()), most)
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook
+            yield Document(name, data)
+            return
+        for member in sorted(archive.namelist()):
+            if not member.endswith("/") and not _is_hidden(PurePath(member)):
+                yield Document(f"{name}/{member}", archive.read(member))
+
+
+def _check_size(name: str, size: int, most: int) -> None:
+    if size > most:
+        raise InputError(
+            f"{name} unpacks to more than {most >> 20:,} MB, the limit for a file of its size. "
+            "Unpack it yourself and import what it holds."
+        )

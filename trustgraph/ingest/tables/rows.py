@@ -1,0 +1,160 @@
+"""Annotation and review tables in one normal form, from which both triples and frames are made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from trustgraph.errors import InputError
+from trustgraph.evidence import verdicts
+from trustgraph.evidence.verdicts import Scheme
+from trustgraph.ingest.options import Options
+from trustgraph.ingest.schemes import scheme_for
+from trustgraph.ingest.tables import values
+from trustgraph.ingest.tables.columns import Layout
+from trustgraph.ingest.tables.reading import Table
+from trustgraph.rdf.minting import Minter, digest
+from trustgraph.rdf.terms import TIME
+
+_SAID = ["annotator", "target", "tag"]
+_DETAILS = {
+    "time": TIME,
+    "start": TIME,
+    "end": TIME,
+    "typing_ms": pl.Float64(),
+    "media_ms": pl.Float64(),
+    "confidence": pl.Float64(),
+    "sitting": pl.String(),
+    "field": pl.String(),
+}
+_REVIEW = ["verdict", "reviewer", "review_time", "pick"]
+_SCHEMA = dict.fromkeys(["id", *_SAID, *_REVIEW], pl.String()) | _DETAILS | {"review_time": TIME}
+
+
+@dataclass(frozen=True)
+class Rows:
+    given: pl.DataFrame
+    """`id`, `annotator`, `target` and `tag` for each row of the table, in its order."""
+    annotations: pl.DataFrame
+    """Those columns and the details, once for each id. The tag may be null."""
+    reviews: pl.DataFrame
+    """`id`, `annotation`, `reviewer`, `time`, `pick`, and `verdict`, `value` and `concept`."""
+    scheme: Scheme | None
+
+
+def normalise(
+    table: Table, layout: Layout, options: Options, known: Sequence[Scheme], minter: Minter
+) -> Rows:
+    rows = _typed(table, layout, options)
+    if layout.kind == "reviews":
+        _require(table, rows["id"], "the annotation that is reviewed")
+        annotations = rows.clear()
+    else:
+        _require(table, rows["target"], "the target")
+        rows = _with_ids(rows)
+        annotations = _one_for_each_id(table, rows)
+    reviewed = rows.filter(pl.col("verdict").is_not_null())
+    scheme = None
+    if len(reviewed):
+        try:
+            scheme = scheme_for(set(reviewed["verdict"].unique()), options, known, minter)
+        except verdicts.UnknownVerdictsError as error:
+            index = (rows["verdict"] == error.culprit).arg_true()[0]
+            raise table.error(index, str(error)) from error
+    return Rows(
+        rows.select("id", *_SAID),
+        annotations.select("id", *_SAID, *_DETAILS),
+        _reviews(reviewed, scheme),
+        scheme,
+    )
+
+
+def _typed(table: Table, layout: Layout, options: Options) -> pl.DataFrame:
+    columns = {}
+    for role, header in layout.columns.items():
+        if _SCHEMA.get(role) == TIME:
+            columns[role] = values.times(table, header, role, options.day_first)
+        elif role.endswith(("_ms", "_s")):
+            measure, unit = role.split("_")
+            scale = 1 if unit == "ms" else 1000
+            columns.setdefault(f"{measure}_ms", values.milliseconds(table, header, role, scale))
+        elif role == "confidence":
+            columns[role] = values.numbers(table, header, role)
+        else:
+            columns["id" if role == "annotation" else role] = table.cells[header]
+    absent = {name: pl.lit(None, dtype) for name, dtype in _SCHEMA.items() if name not in columns}
+    rows = pl.DataFrame(columns).with_columns(**absent)
+    if "verdict" in columns:
+        written = rows["verdict"].drop_nulls().unique()
+        spelled = pl.select(verdicts.spelling(pl.lit(written))).to_series()
+        rows = rows.with_columns(pl.col("verdict").replace(written, spelled))
+    return rows
+
+
+def _require(table: Table, column: pl.Series, what: str) -> None:
+    if column.has_nulls():
+        index = column.is_null().arg_true()[0]
+        raise table.error(index, f"{what} is empty. Fill it in, or remove the row.")
+
+
+def _content(*names: str) -> pl.Expr:
+    parts = (pl.col(name).to_physical().cast(pl.String).fill_null("") for name in names)
+    return pl.concat_str(parts, separator="\x1f")
+
+
+def _with_ids(rows: pl.DataFrame) -> pl.DataFrame:
+    """Name the rows that have no id by their content, whatever their order.
+
+    Rows that say the same are numbered for each reviewer apart, so that the rows of two reviewers
+    are one annotation and a row that is simply there twice is two.
+    """
+    if not rows["id"].has_nulls():
+        return rows
+    content = _content(*_SAID, "time", "start", "media_ms", "sitting", "field")
+    rows = rows.with_columns(content=pl.when(pl.col("id").is_null()).then(content), copy=0)
+    if rows["content"].drop_nulls().is_duplicated().any():
+        order = _content(*_REVIEW, *_DETAILS).rank("ordinal").over("content", "reviewer")
+        rows = rows.with_columns(copy=order - 1)
+    return rows.with_columns(id=pl.coalesce("id", digest(pl.format("{}\x1f{}", "content", "copy"))))
+
+
+def _one_for_each_id(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    """Several rows with one id are several reviews of one annotation, made at the first time."""
+    if rows["id"].n_unique() == len(rows):
+        return rows
+    said = rows.with_row_index().unique(["id", *_SAID], keep="first", maintain_order=True)
+    clashes = said.filter(pl.col("id").is_duplicated())
+    if len(clashes):
+        id_ = clashes["id"][0]
+        first, second = clashes.filter(pl.col("id") == id_)["index"][:2]
+        raise InputError(
+            f"{table.name}, rows {table.numbers[first]} and {table.numbers[second]}: the id "
+            f"{id_!r} is given to two different annotations. Give each its own id, or have "
+            "ids made for them with --column id="
+        )
+    return rows.group_by("id", *_SAID, maintain_order=True).agg(pl.col(*_DETAILS).min())
+
+
+def _reviews(reviewed: pl.DataFrame, scheme: Scheme | None) -> pl.DataFrame:
+    meanings = pl.DataFrame(
+        [(text, v.label, v.value, v.concept) for text, v in scheme.verdicts.items()]
+        if scheme
+        else [],
+        {"spelling": pl.String, "verdict": pl.String, "value": pl.Int8, "concept": pl.String},
+        orient="row",
+    )
+    pick = pl.col("pick").str.to_lowercase()
+    return (
+        reviewed.select(
+            "reviewer",
+            annotation="id",
+            spelling="verdict",
+            time=pl.coalesce("review_time", "time", "end", "start"),
+            pick=pl.when(pick.is_in(["audit", "doubt"])).then(pick),
+        )
+        .join(meanings, on="spelling")
+        .with_columns(id=digest(_content("annotation", "reviewer", "time", "verdict")))
+        .sort("pick", nulls_last=True)
+        .unique("id", keep="first", maintain_order=True)
+        .drop("spelling")
+    )
