@@ -59,3 +59,9 @@ def scheduler(address: str | None) -> Iterator[None]:
             yield
         finally:
             _cluster.reset(token)
+
+
+def width() -> int:
+    """How many parts `map_parts` can work on at once."""
+    cluster = _cluster.get()
+    return cluster[1] if cluster else 1

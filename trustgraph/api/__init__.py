@@ -1,14 +1,28 @@
 """The library: each operation once, a module for each group of them."""
 
 from trustgraph.api.campaigns import Campaigns
+from trustgraph.api.curating import Curating
+from trustgraph.api.demo import Demo
 from trustgraph.api.evaluating import Evaluating
-from trustgraph.api.importing import Importing
-from trustgraph.api.linking import Linking
+from trustgraph.api.experts import Experts
+from trustgraph.api.exporting import Exporting
 from trustgraph.api.peers import Peers
 from trustgraph.api.publishing import Publishing
+from trustgraph.api.querying import Querying
+from trustgraph.api.scoring import score
 
-__all__ = ["TrustStore"]
+__all__ = ["TrustStore", "score"]
 
 
-class TrustStore(Importing, Evaluating, Peers, Linking, Campaigns, Publishing):
+class TrustStore(
+    Demo,
+    Querying,
+    Exporting,
+    Curating,
+    Experts,
+    Evaluating,
+    Peers,
+    Campaigns,
+    Publishing,
+):
     """A trust store in a folder or at a SPARQL endpoint, with a method for each command."""

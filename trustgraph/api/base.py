@@ -7,6 +7,8 @@ from typing import Self
 
 from trustgraph.errors import NotFoundError
 from trustgraph.evidence import Evidence, read_evidence
+from trustgraph.publishing import runs
+from trustgraph.scoring.scores import Scores
 from trustgraph.store import Store, open_store
 
 
@@ -14,6 +16,7 @@ class StoreOperations:
     def __init__(self, location: str | os.PathLike[str] = "trust-store") -> None:
         self.location = os.fspath(location)
         self._store = open_store(location)
+        self._last_scores: Scores | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -36,3 +39,18 @@ class StoreOperations:
         store = self._existing
         with store.reading_evidence() as reader:
             yield read_evidence(reader, store.settings.minter)
+
+    def _scores(self) -> Scores:
+        scores = self._scores_if_any()
+        if scores is None:
+            raise NotFoundError("The store has no scores yet. Run `trustgraph score`.")
+        return scores
+
+    def _scores_if_any(self) -> Scores | None:
+        """The visible run, kept in memory for as long as it stays the visible one."""
+        store, known = self._existing, self._last_scores
+        with store.reading() as reader:
+            record = runs.last_run(reader, store)
+        if record is None or known is None or known.fingerprint != record["fingerprint"]:
+            known = self._last_scores = runs.load_scores(store, record) if record else None
+        return known

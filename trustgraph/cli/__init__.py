@@ -3,16 +3,19 @@
 Modules here import nothing heavier than Click until a command runs, so `--help` is quick.
 """
 
-from trustgraph.cli import campaigns, evaluating, importing, linking, peers, publishing, serving
+from trustgraph.cli import (  # noqa: F401 (each module adds its commands)
+    campaigns,
+    curating,
+    evaluating,
+    experts,
+    importing,
+    linking,
+    peers,
+    publishing,
+    querying,
+    scoring,
+    serving,
+)
 from trustgraph.cli.app import main
 
-__all__ = [
-    "campaigns",
-    "evaluating",
-    "importing",
-    "linking",
-    "main",
-    "peers",
-    "publishing",
-    "serving",
-]
+__all__ = ["main"]

@@ -50,6 +50,21 @@ def with_store(command: Callable[..., None]) -> Callable[..., None]:
     return opened
 
 
+def _use_scheduler(context: click.Context, _: click.Parameter, address: str | None) -> None:
+    if address:
+        from trustgraph.parallel import scheduler
+
+        context.with_resource(scheduler(address))
+
+
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    callback=_use_scheduler,
+    expose_value=False,
+    help="Run the work that partitions on this Dask scheduler.",
+)
+
 format_option = click.option(
     "--format",
     "format_",

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 # Users' text must not move the cursor or restyle the terminal.
 _CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code != 0x0A}
-_MOST_WRAPPED_ROWS = 500
 
 
 def say(message: str) -> None:

@@ -4,14 +4,21 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import polars as pl
 import pyoxigraph as ox
 
+from trustgraph.rdf.namespaces import PREFIXES
 from trustgraph.resources import ONTOLOGIES
 
+if TYPE_CHECKING:
+    import rdflib
+
 Triples = pl.DataFrame
+
+Properties = Mapping[str, str | pl.Expr]
+"""For each property, an expression that gives terms, or one term for all rows."""
 
 SCHEMA = pl.Schema({"s": pl.String, "p": pl.String, "o": pl.String})
 
@@ -27,13 +34,8 @@ def concat(parts: Iterable[Triples]) -> Triples:
     return pl.concat([of(), *parts])
 
 
-def describe(
-    rows: pl.DataFrame, subject: str | pl.Expr, properties: Mapping[str, str | pl.Expr]
-) -> Triples:
-    """A triple for each row and property, except where subject or object is null.
-
-    Subject and objects are expressions that give terms, or one term for all rows.
-    """
+def describe(rows: pl.DataFrame, subject: str | pl.Expr, properties: Properties) -> Triples:
+    """A triple for each row and property, except where subject or object is null."""
 
     def term(value: str | pl.Expr) -> pl.Expr:
         return pl.lit(value, pl.String) if isinstance(value, str) else value.cast(pl.String)
@@ -77,6 +79,17 @@ def read_chunks(file: IO[bytes]) -> Iterator[Triples]:
 
 def from_oxigraph(parsed: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Triples:
     return read(ox.serialize(parsed, format=ox.RdfFormat.N_TRIPLES) or b"")
+
+
+def to_rdflib(chunks: Iterable[Triples]) -> "rdflib.Graph":
+    import rdflib
+
+    graph = rdflib.Graph(bind_namespaces="none")
+    for prefix, iri in PREFIXES.items():
+        graph.bind(prefix, iri)
+    for chunk in chunks:
+        graph.parse(data=to_bytes(chunk), format="nt")
+    return graph
 
 
 @cache

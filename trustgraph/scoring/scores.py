@@ -84,6 +84,12 @@ class Scores:
             content.update(frame["trust"].round(6).to_numpy().tobytes())
         return content.hexdigest()[:20]
 
+    @cached_property
+    def queue_order(self) -> pl.Series:
+        """The rows of `annotations` that want a review, most wanted first."""
+        place = self.annotations["place"]
+        return place.arg_sort(nulls_last=True).head(place.count())
+
     def save(self, folder: Path) -> None:
         (folder / "summary.json").write_text(self.summary.to_json())
         for name in _FRAMES:

@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
+import pyoxigraph as ox
+
 from trustgraph import progress
 from trustgraph.errors import StoreError
 from trustgraph.rdf import triples
@@ -30,6 +32,7 @@ class EmbeddedStore:
         self._snapshots = Snapshots(self.folder / "snapshots")
         self._writers = Turns(self.folder / "write.lock", "Waiting for another writer")
         self._runs = Turns(self.folder / "score.lock", "Waiting for another scoring run")
+        self._opened: tuple[Snapshot, ox.Store] | None = None
 
     @property
     def exists(self) -> bool:
@@ -150,8 +153,11 @@ class EmbeddedStore:
     def _reader(self, state: State, snapshot: Snapshot | None) -> Reader:
         if snapshot is None:
             return oxigraph.in_memory(triples.of())
-        with self._explained():
-            return oxigraph.OxigraphReader(snapshot.open(), f"{state.era}-{state.last}")
+        opened = self._opened
+        if opened is None or opened[0] != snapshot:
+            with self._explained():
+                opened = self._opened = (snapshot, snapshot.open())
+        return oxigraph.OxigraphReader(opened[1], f"{state.era}-{state.last}")
 
     def _create(self) -> None:
         if self.exists:
@@ -171,6 +177,7 @@ class EmbeddedStore:
             state = self._catalog.state()
             return {name for name in (state.current, state.evidence) if name}
 
+        self._opened = None  # or the files of a deleted snapshot would stay on disk
         self._snapshots.sweep(wanted, even_if_held)
 
     @contextmanager

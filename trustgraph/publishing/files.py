@@ -1,0 +1,94 @@
+"""Triples and tables to files, which appear whole or not at all."""
+
+import gzip
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, cast
+
+import polars as pl
+import pyoxigraph as ox
+
+from trustgraph.errors import InputError
+from trustgraph.publishing.spreadsheet import write_xlsx
+from trustgraph.rdf import triples
+from trustgraph.rdf.minting import Minter
+from trustgraph.rdf.namespaces import PREFIXES, TG
+from trustgraph.rdf.triples import Triples
+
+RDF_FORMATS = {
+    ".ttl": ox.RdfFormat.TURTLE,
+    ".nt": ox.RdfFormat.N_TRIPLES,
+    ".nq": ox.RdfFormat.N_QUADS,
+    ".trig": ox.RdfFormat.TRIG,
+    ".jsonld": ox.RdfFormat.JSON_LD,
+    ".rdf": ox.RdfFormat.RDF_XML,
+}
+TABLE_FORMATS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
+    ".csv": pl.DataFrame.write_csv,
+    ".parquet": pl.DataFrame.write_parquet,
+    ".xlsx": write_xlsx,
+}
+
+# As N-Triples writes them: \u escapes, \b and \f, after an even number of backslashes.
+_NOT_IN_XML = r"(?:^|[^\\])(?:\\\\)*\\(?:[bf]|u00[01]|uFFF[EF])"
+
+
+def extension(path: Path) -> str:
+    """The extension that names the format, before any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is complete, gzipped if that ends in `.gz`."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            if path.suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", 6, file) as compressed:
+                    yield cast(IO[bytes], compressed)
+            else:
+                yield file
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_rdf(
+    chunks: Iterable[Triples], file: IO[bytes], format_: ox.RdfFormat, minter: Minter
+) -> None:
+    """N-Quads and TriG have one graph for the evidence and one for the scores."""
+    if format_ in (ox.RdfFormat.N_QUADS, ox.RdfFormat.TRIG):
+        chunks = (_in_graphs(chunk, minter) for chunk in chunks)
+    elif format_ == ox.RdfFormat.RDF_XML:
+        chunks = map(_fit_for_xml, chunks)
+    if format_ in (ox.RdfFormat.N_TRIPLES, ox.RdfFormat.N_QUADS):
+        for chunk in chunks:
+            file.write(triples.to_bytes(chunk))
+        return
+    quads = chain.from_iterable(
+        ox.parse(triples.to_bytes(chunk), ox.RdfFormat.N_QUADS, lenient=True) for chunk in chunks
+    )
+    ox.serialize(quads, file, format_, prefixes=PREFIXES)
+
+
+def _in_graphs(chunk: Triples, minter: Minter) -> pl.DataFrame:
+    subject = pl.col("s").str
+    is_score = subject.starts_with(f"<{minter.scores}") | subject.starts_with(f"<{TG.iri}")
+    name = pl.when(is_score).then(pl.lit("scores")).otherwise(pl.lit("evidence"))
+    graphs = chunk.with_columns(g=f"<{minter.base}graph/" + name + ">")
+    return graphs.sort("g", maintain_order=True)
+
+
+def _fit_for_xml(chunk: Triples) -> Triples:
+    for subject in chunk.filter(pl.col("o").str.contains(_NOT_IN_XML))["s"]:
+        raise InputError(
+            f"{subject} has text with a control character, which XML cannot hold. "
+            "Export to another format, such as .ttl."
+        )
+    return chunk

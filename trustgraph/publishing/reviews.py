@@ -1,0 +1,119 @@
+"""A curator's verdicts: writing them, and seeing those that the last run has not read yet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import polars as pl
+
+from trustgraph.errors import InputError
+from trustgraph.evidence import Statements, fold, verdicts
+from trustgraph.evidence.model import REVIEWS, conform
+from trustgraph.rdf import sparql, terms, triples
+from trustgraph.rdf.minting import Minter, digest
+from trustgraph.rdf.namespaces import DCTERMS, FOAF, OA, RDF, TG
+from trustgraph.rdf.triples import Triples
+from trustgraph.scoring.scores import Scores
+from trustgraph.store import Batch, Reader
+
+RETRACT = "retract"
+
+_QUEUE_COLUMNS = ("id", "annotator", "target", "tag", "pick", "trust", "uncertainty")
+_LOOK_AHEAD = 200
+
+
+@dataclass(frozen=True)
+class Review:
+    annotation: str
+    verdict: str
+    """As a verdict scheme spells it, or `retract` to take back one's earlier verdict."""
+    reviewer: str | None = None
+    time: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+def batch(reviews: pl.DataFrame, statements: Statements) -> Batch:
+    """Rows with the fields of `Review`, `pick` and `decision`, with the verdicts that they use."""
+    minter = statements.minter
+    concepts = {text: _concept(text, statements) for text in reviews["verdict"].unique()}
+    content = pl.col("annotation", "verdict", "reviewer", "time").cast(pl.String).fill_null("")
+    rows = reviews.with_columns(
+        id=digest(pl.concat_str(content, separator="\n")),
+        concept=pl.col("verdict").replace_strict(concepts),
+    )
+    said: triples.Properties = {
+        RDF.type: OA.Annotation,
+        OA.motivatedBy: OA.assessing,
+        OA.hasTarget: minter.iri("annotation", "annotation"),
+        OA.hasBody: pl.col("concept"),
+        DCTERMS.creator: minter.iri("agent", "reviewer"),
+        DCTERMS.created: terms.date_time("time"),
+        TG.pickedFor: terms.literal("pick"),
+        TG.priorDecision: terms.literal("decision"),
+    }
+    data = [
+        triples.describe(rows, minter.iri("annotation", "id"), said),
+        triples.describe(rows, minter.iri("agent", "reviewer"), {RDF.type: FOAF.Person}),
+        _definitions(concepts.values()),
+    ]
+    return Batch(rows["id"][0].removeprefix("~"), "review", "review", triples.concat(data))
+
+
+def _concept(verdict: str, statements: Statements) -> str:
+    spelling = pl.select(fold(pl.lit(verdict))).item()
+    if spelling == RETRACT:
+        return TG.Retracted
+    schemes = verdicts.bundled_schemes()
+    if not any(spelling in scheme.verdicts for scheme in schemes):
+        schemes = verdicts.read_schemes(statements)
+    meanings = [scheme.verdicts[spelling] for scheme in schemes if spelling in scheme.verdicts]
+    if len({meaning.value for meaning in meanings}) != 1:
+        cause = "means different things in different schemes" if meanings else "is not known"
+        raise InputError(f"The verdict {verdict!r} {cause}. Use accept, reject, unsure or retract.")
+    return min(meanings, key=lambda meaning: meaning.label != spelling).concept
+
+
+def _definitions(concepts: Iterable[str]) -> Triples:
+    bundled = triples.concat(map(triples.bundled, ("verdicts.ttl", "trustgraph.ttl")))
+    return bundled.filter(pl.col("s").is_in(list(concepts)))
+
+
+def since_run(ids: pl.Series, scores: Scores, reader: Reader, minter: Minter) -> pl.DataFrame:
+    """Each reviewer's latest verdict on these annotations, where the run has not counted it."""
+    iris = ids.to_frame("id").select(minter.iri("annotation", "id")).to_series()
+    found = reader.select(sparql.load("scores/reviews-of", annotations=" ".join(iris))).select(
+        id=minter.name("annotation", "review"),
+        annotation=minter.name("annotation", "annotation"),
+        reviewer=minter.name("agent", "reviewer"),
+        time=terms.time_of("time"),
+        verdict=terms.text_of("verdict"),
+        value=pl.col("counts").replace_strict(verdicts.VALUES, default=0),
+    )
+    counted = scores.reviews.filter(pl.col("annotation").is_in(found["annotation"].implode()))
+    return (
+        conform(found, REVIEWS)
+        .drop_nulls("time")
+        .sort("time")
+        .unique(["annotation", "reviewer"], keep="last", maintain_order=True)
+        .join(counted, on="id", how="anti", maintain_order="left")
+    )
+
+
+def queue(
+    scores: Scores, reader: Reader, minter: Minter, limit: int, reviewer: str | None = None
+) -> pl.DataFrame:
+    """The head of the run's queue, less what has been reviewed since and the reviewer's own."""
+    waiting, start = [scores.annotations.select(_QUEUE_COLUMNS).clear()], 0
+    while sum(map(len, waiting)) < limit and start < len(scores.queue_order):
+        block = scores.annotations[scores.queue_order[start : start + _LOOK_AHEAD]]
+        start += _LOOK_AHEAD
+        if reviewer is not None:
+            block = block.filter(pl.col("annotator").ne_missing(reviewer))
+        done = (
+            since_run(block["id"], scores, reader, minter)
+            .join(block.select("annotator", annotation="id"), on="annotation")
+            .filter(pl.col("verdict").ne_missing(RETRACT))
+            .filter((pl.col("reviewer") != pl.col("annotator")).fill_null(True))
+        )
+        block = block.filter(~pl.col("id").is_in(done["annotation"].implode()))
+        waiting.append(block.select(_QUEUE_COLUMNS))
+    return pl.concat(waiting).head(limit)
