@@ -11,3 +11,22 @@ settings.load_profile("seeded")
 def store(tmp_path):
     with TrustStore(tmp_path / "store") as store:
         yield store
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The scored demo, shared between tests: read it, and do not write to it."""
+    store = TrustStore(tmp_path_factory.mktemp("demo") / "store")
+    store.demo()
+    return store
+
+
+@pytest.fixture
+def load(store, tmp_path):
+    """Import text into `store` as a file of this name."""
+
+    def load(text, name="tags.csv", **options):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return store.import_files(tmp_path / name, **options)
+
+    return load

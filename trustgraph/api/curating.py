@@ -1,13 +1,14 @@
 """The curator's loop: see what to review, review it, and ask why."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
 from trustgraph.api.linking import Linking
-from trustgraph.errors import InputError, NotFoundError
+from trustgraph.errors import InputError, NotFoundError, StoreError
 from trustgraph.evidence import Statements, dialects
 from trustgraph.publishing import reviews
 from trustgraph.publishing.pseudonyms import Pseudonyms
@@ -35,7 +36,9 @@ class Curating(Linking):
     def review_all(self, given: Sequence[Review]) -> None:
         """Record several verdicts in one write, all or none."""
         store = self._existing
-        scores = self._scores_if_any()
+        scores = None
+        with suppress(StoreError):  # a verdict is worth keeping without the last run's detail
+            scores = self._scores_if_any()
         with store.reading() as reader:
             statements = Statements(reader, store.settings.minter)
             rows = [asdict(one) | self._under_review(one, scores, statements) for one in given]

@@ -4,6 +4,7 @@ import gzip
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
@@ -66,7 +67,7 @@ def write_rdf(
     if format_ in (ox.RdfFormat.N_QUADS, ox.RdfFormat.TRIG):
         chunks = (_in_graphs(chunk, minter) for chunk in chunks)
     elif format_ == ox.RdfFormat.RDF_XML:
-        chunks = map(_fit_for_xml, chunks)
+        chunks, file = map(_fit_for_xml, chunks), cast(IO[bytes], _EscapingReturns(file))
     if format_ in (ox.RdfFormat.N_TRIPLES, ox.RdfFormat.N_QUADS):
         for chunk in chunks:
             file.write(triples.to_bytes(chunk))
@@ -83,6 +84,20 @@ def _in_graphs(chunk: Triples, minter: Minter) -> pl.DataFrame:
     name = pl.when(is_score).then(pl.lit("scores")).otherwise(pl.lit("evidence"))
     graphs = chunk.with_columns(g=f"<{minter.base}graph/" + name + ">")
     return graphs.sort("g", maintain_order=True)
+
+
+@dataclass(frozen=True)
+class _EscapingReturns:
+    """Oxigraph writes a carriage return as it is, and XML parsers would read a line feed."""
+
+    file: IO[bytes]
+
+    def write(self, data: bytes) -> int:
+        self.file.write(data.replace(b"\r", b"&#13;"))
+        return len(data)
+
+    def flush(self) -> None:
+        self.file.flush()
 
 
 def _fit_for_xml(chunk: Triples) -> Triples:
