@@ -1,0 +1,75 @@
+"""Verdicts that are safely on disk, and not yet in the store.
+
+A write to the store takes a tenth of a second, and waits for any import. A reviewer should do
+neither, so the server puts verdicts here and moves them on in groups. Whoever opens the store
+next moves on what a killed server left behind.
+"""
+
+import hashlib
+import io
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+import polars as pl
+
+from trustgraph.errors import StoreError
+from trustgraph.evidence import Statements
+from trustgraph.publishing import reviews
+from trustgraph.store import Store
+
+_FILE = "inbox.sqlite"
+
+
+def put(store: Store, rows: pl.DataFrame) -> None:
+    """Keep rows that `reviews.batch` will take. They survive a crash once this returns."""
+    packed = io.BytesIO()
+    rows.write_ipc(packed)
+    with _connection(store) as connection:
+        connection.execute("INSERT INTO inbox (rows) VALUES (?)", (packed.getvalue(),))
+
+
+def waiting(store: Store) -> pl.DataFrame | None:
+    """The rows that have been put and not settled, oldest first."""
+    parts = _parts(store)
+    return pl.concat(map(pl.read_ipc, parts.values())) if parts else None
+
+
+def settle(store: Store) -> None:
+    """Move what waits into the store. Doing so twice, after a crash, adds no triple twice."""
+    if not _parts(store):
+        return
+    with store.locked():
+        if not (parts := _parts(store)):
+            return
+        rows = pl.concat(map(pl.read_ipc, parts.values()))
+        with store.reading() as reader:
+            batch = reviews.batch(rows, Statements(reader, store.settings.minter))
+        # Named after all its rows: the first of them may have been written before a crash.
+        name = hashlib.sha256(b"".join(parts.values())).hexdigest()[:20]
+        store.write([replace(batch, id=name)])
+        with _connection(store) as connection:
+            connection.execute("DELETE FROM inbox WHERE number <= ?", (max(parts),))
+
+
+def _parts(store: Store) -> dict[int, bytes]:
+    if not (store.folder / _FILE).is_file():
+        return {}
+    with _connection(store) as connection:
+        return dict(connection.execute("SELECT number, rows FROM inbox ORDER BY number"))
+
+
+@contextmanager
+def _connection(store: Store) -> Iterator[sqlite3.Connection]:
+    path = store.folder / _FILE
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as connection, connection:
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS inbox (number INTEGER PRIMARY KEY, rows BLOB)"
+            )
+            yield connection
+    except sqlite3.Error as error:
+        raise StoreError(f"Cannot use {path}: {error}. Nothing was changed.") from error
