@@ -68,6 +68,9 @@ class Options:
         2, int, "combined: a reputation needs more evidence than this.", limits=(0, math.inf)
     )
     sources: str = _choice(("fused", "pair"), "sources: two records fused, or one of the pair.")
+    language: str | None = _option(
+        None, str, "features: the language tags should be in, if not the commonest.", metavar="CODE"
+    )
     depth: int = _option(2, int, "graph-kernel: how many links to follow.", limits=(1, 3))
     categories: bool = _option(
         False, bool, "weighted, features, graph-kernel: also predict the verdict category."

@@ -84,6 +84,23 @@ class Traits:
     def counts(self) -> Ints:
         return np.diff(self.offsets)
 
+    @property
+    def terms(self) -> Ints:
+        """The term of each entry."""
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+    def common(self, grid: Grid) -> Ints:
+        """How many traits each cell's terms share. Memory stays small, however many they have."""
+        from scipy.sparse import csr_array
+
+        shape = len(self.counts), self.traits.max(initial=0) + 1
+        has = csr_array((np.ones(len(self.traits), np.int64), self.traits, self.offsets), shape)
+        left, rows = np.unique(grid.left, return_inverse=True)
+        right, columns = np.unique(grid.right, return_inverse=True)
+        together = (has[left] @ has[right].T).sorted_indices()
+        cells = np.repeat(rows, grid.widths), columns[grid.right_entries]
+        return np.asarray(together[cells]) if grid.size else np.zeros(0, np.int64)
+
     def shared(self, grid: Grid) -> tuple[Ints, Ints, Ints]:
         """For each trait that a cell's terms share: the cell, the left and the right entry.
 

@@ -25,6 +25,8 @@ class Similarity:
     """`term`, `label`, `concept` and `uses`."""
     measure: Measure
     notes: tuple[str, ...] = ()
+    confidence: Reals | None = None
+    """For each term, where the measure is a statistical one. That of a pair is the lesser."""
 
     def numbers(self, terms: pl.Series) -> Ints:
         """The number of each of these terms."""
@@ -87,12 +89,14 @@ def similarity_of(
     if measure == "milne-witten":
         from trustgraph.semantics.links import MilneWitten
 
-        return Similarity(terms, MilneWitten.of(terms, tags, background))
+        links = MilneWitten.of(terms, tags, background)
+        return Similarity(terms, links, confidence=links.confidence)
     if measure == "embedding":
         from trustgraph.semantics.embedding import Embedding
 
         return Similarity(terms, Embedding.of(terms["label"], model))
-    taxonomy = None if measure == "spelling" else _taxonomy(terms, background, wordnet, measure)
+    placed = None if measure == "spelling" else place(terms, background, wordnet)
+    taxonomy = placed and Taxonomy.of(*placed, terms["uses"], lin=measure == "lin")
     if measure in ("auto", "spelling"):
         spelling = Spelling.of(terms["label"])
         return Similarity(terms, _Either(taxonomy, spelling) if taxonomy else spelling)
@@ -105,9 +109,10 @@ def similarity_of(
     return Similarity(terms, _Exact(), (note,))
 
 
-def _taxonomy(
-    terms: pl.DataFrame, background: Background, wordnet: str | None, measure: str
-) -> Taxonomy | None:
+def place(
+    terms: pl.DataFrame, background: Background, wordnet: str | None
+) -> tuple[pl.DataFrame, pl.DataFrame] | None:
+    """The senses of the terms and the hierarchy above them; None if no term has any."""
     found = []
     if terms["concept"].is_not_null().any() and not background.is_empty:
         edges = background.broader.select(node="concept", parent="broader")
@@ -117,11 +122,11 @@ def _taxonomy(
         from trustgraph.semantics.wordnet import read_wordnet
 
         dictionary = read_wordnet(wordnet)
-        found.append((dictionary.senses(terms["label"]), dictionary.edges))
+        found.append((dictionary.senses(terms["label"]).drop("part"), dictionary.edges))
     if not any(len(senses) for senses, _ in found):
         return None
     senses, edges = (pl.concat(part, how="vertical_relaxed") for part in zip(*found, strict=True))
-    return Taxonomy.of(senses, edges, terms["uses"], lin=measure == "lin")
+    return senses, edges
 
 
 class _Exact:

@@ -55,9 +55,8 @@ class Taxonomy:
 
     def lineup(self) -> Ints:
         """Under each node, the terms that are at most two steps below it."""
-        terms = np.repeat(np.arange(len(self.ancestors.counts)), self.ancestors.counts)
         order = np.lexsort((self.steps, self.ancestors.traits))
-        return terms[order[self.steps[order] <= _NEARBY_STEPS]]
+        return self.ancestors.terms[order[self.steps[order] <= _NEARBY_STEPS]]
 
 
 def _depths(above: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:

@@ -11,6 +11,17 @@ if TYPE_CHECKING:
 METHODS = {
     "fused": "trustgraph.scoring.fused",
     "reputation": "trustgraph.scoring.methods.reputation",
+    "weighted": "trustgraph.scoring.methods.weighted",
+    "discounted": "trustgraph.scoring.methods.discounted",
+    "clustered": "trustgraph.scoring.methods.clustered",
+    "provenance": "trustgraph.scoring.methods.provenance",
+    "stereotype": "trustgraph.scoring.methods.stereotype",
+    "partial": "trustgraph.scoring.methods.partial",
+    "provenance-svm": "trustgraph.scoring.methods.provenance_svm",
+    "combined": "trustgraph.scoring.methods.combined",
+    "sources": "trustgraph.scoring.methods.sources",
+    "features": "trustgraph.scoring.methods.features",
+    "graph-kernel": "trustgraph.scoring.methods.graph_kernel",
 }
 """Each module has a function `estimate`. The first is the default."""
 
