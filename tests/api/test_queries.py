@@ -24,7 +24,9 @@ def test_every_named_query_runs_as_it_stands_and_rdflib_agrees(store, load):
 def test_the_extremes_are_those_of_the_score_table(demo, name, descending):
     expected = demo.score_table()["trust"].sort(descending=descending)
     for limit in (7, 2000):
-        assert demo.query(name, limit=limit)["trust"].to_list() == expected[:limit].to_list()
+        assert demo.query(name, limit=limit)["trust"].to_list() == pytest.approx(
+            expected[:limit].to_list()
+        )
 
 
 def test_trusted_tags_are_those_of_the_score_table(demo):

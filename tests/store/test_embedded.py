@@ -175,3 +175,30 @@ def test_a_folder_of_other_files_does_not_become_a_store(tmp_path):
     (tmp_path / "thesis.txt").write_text("")
     with pytest.raises(StoreError, match="holds other files"):
         open_store(tmp_path).write([batch("first")])
+
+
+def test_the_dump_holds_what_queries_see_each_triple_once(store):
+    store.write([Batch("again", "import", "again", facts("first", "second", "second"))])
+    score(store, "second", "new score")
+    store.write([batch("third")])
+    for reading in (store.reading, store.reading_evidence):
+        with reading() as reader:
+            dumped = triples.concat(reader.triples())["o"]
+            assert sorted(value.strip('"') for value in dumped) == values(reader)
+
+
+def test_many_small_writes_leave_few_files_and_earlier_readers_undisturbed(store):
+    def files():
+        return len(list(store.folder.rglob("*.sst")))
+
+    store.write([batch("w00")])
+    before, names = files(), [f"w{number:02}" for number in range(30)]
+    with store.reading() as reader:
+        for name in names:
+            open_store(store.folder).write([batch(name)])
+        assert values(reader) == ["first", "old score", "w00"]
+    store.write([batch("w30")])
+    assert files() == before
+    store.write([Batch("large", "import", "large", facts(*range(3000)))])
+    store.write([batch("w31")])
+    assert seen(store.reading())[3000:] == ["first", "old score", *names, "w30", "w31"]

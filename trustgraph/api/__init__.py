@@ -1,10 +1,9 @@
 """The library: each operation once, a module for each group of them."""
 
+from trustgraph.api.browsing import Browsing
 from trustgraph.api.campaigns import Campaigns
-from trustgraph.api.curating import Curating
 from trustgraph.api.demo import Demo
 from trustgraph.api.evaluating import Evaluating
-from trustgraph.api.experts import Experts
 from trustgraph.api.exporting import Exporting
 from trustgraph.api.peers import Peers
 from trustgraph.api.publishing import Publishing
@@ -18,8 +17,7 @@ class TrustStore(
     Demo,
     Querying,
     Exporting,
-    Curating,
-    Experts,
+    Browsing,
     Evaluating,
     Peers,
     Campaigns,

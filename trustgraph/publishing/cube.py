@@ -14,6 +14,7 @@ from trustgraph.rdf.minting import Minter, as_iri, digest, segment
 from trustgraph.rdf.namespaces import DCTERMS, FOAF, HOONOH, OA, PROV, QB, RDF, SKOS, TG
 from trustgraph.rdf.terms import constant
 from trustgraph.rdf.triples import Triples, describe
+from trustgraph.scoring import peer_records
 from trustgraph.scoring.options import Options
 from trustgraph.scoring.scores import Scores
 from trustgraph.store import Settings
@@ -59,6 +60,7 @@ def header(scores: Scores, settings: Settings, started: datetime) -> Triples:
         (software, FOAF.name, constant("trustgraph")),
         (institution, RDF.type, FOAF.Organization),
         (institution, FOAF.name, constant(settings.institution)),
+        *peer_records.provenance(summary.peers, settings.minter),
     ]
     for name, structure, title in (
         ("annotations", TG.AnnotationStructure, "Trust in annotations"),
@@ -79,7 +81,9 @@ def header(scores: Scores, settings: Settings, started: datetime) -> Triples:
 
 def chunks(scores: Scores, minter: Minter) -> Iterator[Triples]:
     """Everything but the header. Each chunk holds whole observations."""
-    annotations = with_artefacts(scores.annotations, minter)
+    # Ties are not left in the evidence's order, which gives away how annotators' names sort.
+    ranked = scores.annotations.sort(-pl.col("trust").round(9), "target", "tag", "id")
+    annotations = with_artefacts(ranked, minter).with_row_index("rank", offset=1)
     for rows in annotations.iter_slices(CHUNK_OPINIONS):
         derived = plain_annotations(rows.drop_nulls("parent"), minter)
         yield triples.concat([_annotation_opinions(rows, minter), derived])
@@ -143,10 +147,12 @@ def _annotation_opinions(rows: pl.DataFrame, minter: Minter) -> Triples:
             QB.dataSet: f"<{minter.scores}annotations>",
             TG.annotation: minter.iri("annotation", "id"),
             **_MEASURES,
+            **peer_records.shares(rows),
             TG.decision: terms.literal("decision"),
             TG.artefact: pl.col("artefact"),
             TG.tag: tag_term(),
             TG.annotator: minter.iri("agent", "annotator"),
+            TG.rank: terms.integer("rank"),
             TG.conflict: terms.double(pl.when(is_disputed).then(conflict)),
         },
     )
@@ -175,6 +181,7 @@ def _expertise(rows: pl.DataFrame, minter: Minter) -> Triples:
         QB.dataSet: f"<{minter.scores}expertise>",
         TG.expertise: relationship,
         **_MEASURES,
+        **peer_records.shares(rows),
     }
     own_label = pl.when(~is_concept).then(terms.literal("label"))
     return triples.concat(

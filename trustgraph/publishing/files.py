@@ -33,6 +33,8 @@ TABLE_FORMATS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
     ".xlsx": write_xlsx,
 }
 
+_LINES = (ox.RdfFormat.N_TRIPLES, ox.RdfFormat.N_QUADS)
+
 # As N-Triples writes them: \u escapes, \b and \f, after an even number of backslashes.
 _NOT_IN_XML = r"(?:^|[^\\])(?:\\\\)*\\(?:[bf]|u00[01]|uFFF[EF])"
 
@@ -64,11 +66,13 @@ def write_rdf(
     chunks: Iterable[Triples], file: IO[bytes], format_: ox.RdfFormat, minter: Minter
 ) -> None:
     """N-Quads and TriG have one graph for the evidence and one for the scores."""
+    if format_ not in _LINES:
+        chunks = (chunk.sort("s", maintain_order=True) for chunk in chunks)
     if format_ in (ox.RdfFormat.N_QUADS, ox.RdfFormat.TRIG):
         chunks = (_in_graphs(chunk, minter) for chunk in chunks)
     elif format_ == ox.RdfFormat.RDF_XML:
         chunks, file = map(_fit_for_xml, chunks), cast(IO[bytes], _EscapingReturns(file))
-    if format_ in (ox.RdfFormat.N_TRIPLES, ox.RdfFormat.N_QUADS):
+    if format_ in _LINES:
         for chunk in chunks:
             file.write(triples.to_bytes(chunk))
         return

@@ -6,6 +6,7 @@ for that role. Tools put account names in fields of their own, so no list of bad
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -55,7 +56,7 @@ ALLOWED = {
         *_NESTED,
         *(RDF.type, DC.format, DC.language, DCTERMS.conformsTo),
         *_terms(OA, "start end exact prefix suffix"),
-        *_terms(TG, "verdict confidence pickedFor"),
+        *_terms(TG, "verdict confidence margin pickedFor"),
     ),
     "artefact": (
         *(RDF.type, RDFS.label, FOAF.depiction, OWL.sameAs),
@@ -84,6 +85,7 @@ _STRUCTURE = (
     *(*dialects.TARGET, *dialects.BODY, *dialects.TEXT, *dialects.SOURCE, *_NESTED, *_AGENT),
     *(PROV.wasAssociatedWith, SKOS.broader, SKOS.inScheme, TG.consentsToPublish),
 )
+_PERSON = {RDF.type: FOAF.Person}
 _TYPES = (*_CLASSES["artefact"], *_CLASSES["concept"], PROV.SoftwareAgent)
 
 
@@ -104,8 +106,10 @@ def public_view(chunks: Iterable[Triples], minter: Minter, key: bytes) -> Iterat
         pseudonyms = Pseudonyms.read(statements, key)
         roles, people = _roles(statements, pseudonyms)
         del structure, statements
-        yield from _filtered(data, roles, people, pseudonyms).collect_batches(chunk_size=250_000)
-        yield triples.describe(people.unique("public"), pl.col("public"), {RDF.type: FOAF.Person})
+        public = _filtered(data, roles, people, pseudonyms).collect_batches(chunk_size=500_000)
+        persons = triples.describe(people.unique("public"), pl.col("public"), _PERSON)
+        # Sorted, since the order in the store follows people's real names.
+        yield from (chunk.sort(pl.all()) for chunk in chain(public, [persons]))
 
 
 def _roles(statements: Statements, pseudonyms: Pseudonyms) -> tuple[pl.DataFrame, pl.DataFrame]:

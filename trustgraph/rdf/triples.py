@@ -1,8 +1,9 @@
 """Triples as a frame with the columns `s`, `p` and `o`, each holding N-Triples terms."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -21,8 +22,6 @@ Properties = Mapping[str, str | pl.Expr]
 """For each property, an expression that gives terms, or one term for all rows."""
 
 SCHEMA = pl.Schema({"s": pl.String, "p": pl.String, "o": pl.String})
-
-_CHUNK_BYTES = 32 << 20
 
 
 def of(statements: Iterable[tuple[str, str, str]] = ()) -> Triples:
@@ -60,6 +59,12 @@ def to_bytes(triples: Triples) -> bytes:
     return buffer.getvalue()
 
 
+def to_parquet(triples: Triples) -> bytes:
+    buffer = io.BytesIO()
+    triples.write_parquet(buffer, compression_level=1, statistics=False)
+    return buffer.getvalue()
+
+
 def read(ntriples: bytes) -> Triples:
     """Read canonical N-Triples, as Oxigraph writes them."""
     if not ntriples:
@@ -71,10 +76,17 @@ def read(ntriples: bytes) -> Triples:
     return lines.select(parts).unnest("line")
 
 
-def read_chunks(file: IO[bytes]) -> Iterator[Triples]:
-    """Read canonical N-Triples of any size in bounded memory."""
-    while chunk := file.read(_CHUNK_BYTES):
-        yield read(chunk + file.readline())
+def distinct(read_all: Callable[[], Iterable[Triples]]) -> Iterator[Triples]:
+    """Each triple once. It reads the chunks twice, to hold 128 bits a triple and not its text."""
+    triple = pl.struct(SCHEMA.names())
+    hashes = pl.concat(
+        chunk.select(low=triple.hash(1), high=triple.hash(2)) for chunk in chain([of()], read_all())
+    )
+    is_first = hashes.to_struct().is_first_distinct()
+    del hashes
+    for chunk in read_all():
+        yield chunk.filter(is_first[: len(chunk)])
+        is_first = is_first[len(chunk) :]
 
 
 def from_oxigraph(parsed: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Triples:

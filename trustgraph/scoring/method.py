@@ -34,6 +34,10 @@ class Estimate:
 
     opinion: Opinion
     """Formed without the annotation's own reviews, so that those can test it."""
+    held_out: Reals | None = None
+    """The trust before any review of the same target, where `opinion` uses those."""
+    exclusive: bool = False
+    """Whether a target takes one tag, so that its tags are rivals."""
     sources: Mapping[str, Source] = field(default_factory=dict)
     review_weights: Reals | None = None
     """How far each row of `evidence.reviews` is believed, from 0 to 1. By default, fully."""

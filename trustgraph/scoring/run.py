@@ -8,7 +8,7 @@ import polars as pl
 from trustgraph import progress
 from trustgraph.evidence import Evidence
 from trustgraph.logic import Opinion
-from trustgraph.scoring import expertise, queue
+from trustgraph.scoring import expertise, peers, queue, self_check
 from trustgraph.scoring.decisions import rule_named
 from trustgraph.scoring.decisions.rule import ACCEPT, REJECT, Decisions
 from trustgraph.scoring.method import Estimate, Source
@@ -28,10 +28,12 @@ class Judgement:
     """The evidence's annotations with the measures of their opinion, and their `decision`."""
 
 
-def judge(evidence: Evidence, options: Options) -> Judgement:
+def judge(evidence: Evidence, options: Options, hearsay: peers.Hearsay | None = None) -> Judgement:
     """All that the score table needs."""
     method, decide = method_named(options.method), rule_named(options.rule)
     estimate = method(evidence, options)
+    if hearsay:
+        estimate = hearsay.fused(estimate)
     decisions = decide(evidence, estimate, options)
     annotations = evidence.annotations.with_columns(
         **measures(_after_reviews(evidence, estimate)), decision=_decision(decisions)
@@ -41,14 +43,15 @@ def judge(evidence: Evidence, options: Options) -> Judgement:
 
 def run(evidence: Evidence, options: Options) -> Scores:
     with progress.step("Scoring"):
-        judgement = judge(evidence, options)
+        hearsay = peers.hear(evidence)
+        judgement = judge(evidence, options, hearsay)
         estimate = judgement.estimate
         annotations = judgement.annotations.with_columns(
             *queue.plan(evidence, estimate, judgement.decisions),
             predicted=estimate.opinion.expectation,
             category=pl.lit(estimate.categories, pl.String),
         )
-        return Scores(
+        scores = Scores(
             _summary(evidence, options, judgement),
             annotations,
             evidence.reviews.with_columns(weight=_weights(evidence, estimate)),
@@ -56,6 +59,7 @@ def run(evidence: Evidence, options: Options) -> Scores:
             expertise.assess(evidence, estimate, options),
             _members(estimate),
         )
+        return self_check.applied(hearsay.recorded(scores))
 
 
 def _weights(evidence: Evidence, estimate: Estimate) -> pl.Series:

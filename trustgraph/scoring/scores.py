@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -42,6 +43,8 @@ class Summary:
     accepting: Backing
     rejecting: Backing
     notes: tuple[str, ...]
+    peers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The `run`, `base` and `trust` of each peer that was heard."""
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -3,7 +3,6 @@
 A write becomes visible, whole, when its SQLite transaction commits.
 """
 
-import io
 import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
@@ -62,11 +61,7 @@ class Packed:
 
     @classmethod
     def of(cls, batch: Batch) -> "Packed":
-        parts = []
-        for part in batch.triples.iter_slices(_PART_TRIPLES):
-            buffer = io.BytesIO()
-            part.write_parquet(buffer, compression_level=1, statistics=False)
-            parts.append(buffer.getvalue())
+        parts = [triples.to_parquet(part) for part in batch.triples.iter_slices(_PART_TRIPLES)]
         now = datetime.now(UTC)
         return cls(Entry(batch.id, batch.kind, batch.name, now, len(batch.triples)), parts)
 

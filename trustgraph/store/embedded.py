@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -95,7 +96,8 @@ class EmbeddedStore:
             self._snapshots.draft(None if remove else current) as draft,
         ):
             kept = self._catalog.between(0, state.last, without=remove) if remove else ()
-            draft.load(chain(kept, _announced(added)))
+            for chunk in chain(kept, _announced(added)):
+                draft.add(chunk)
             packed = [Packed.of(batch) for batch in new]
             has_scores = not remove and state.current != state.evidence
             self._catalog.commit(draft.name, packed, remove, has_scores)
@@ -117,13 +119,12 @@ class EmbeddedStore:
         self, seen: State, evidence: Snapshot | None, chunks: Iterable[Triples]
     ) -> None:
         with self._explained(), self._snapshots.draft(evidence) as draft:
-            draft.load(chunks)
+            draft.add_scores(chunks)
             with self.locked():
+                self._require_era(seen)
                 state = self._catalog.state()
-                if state.era != seen.era:
-                    raise StoreError("Evidence was withdrawn during the run. Score again.")
-                if state.last > seen.last:
-                    draft.load(self._catalog.between(seen.last, state.last))
+                for chunk in self._catalog.between(seen.last, state.last):
+                    draft.add(chunk)
                 self._catalog.show(draft.name)
 
     @contextmanager
@@ -132,7 +133,8 @@ class EmbeddedStore:
             if state.evidence_last < state.last:
                 with self._explained():
                     snapshot = stack.enter_context(self._snapshots.draft(snapshot))
-                    snapshot.load(self._catalog.between(state.evidence_last, state.last))
+                    for chunk in self._catalog.between(state.evidence_last, state.last):
+                        snapshot.add(chunk)
                 self._catalog.advance_evidence(snapshot.name, state)
             yield state, snapshot
 
@@ -157,7 +159,19 @@ class EmbeddedStore:
         if opened is None or opened[0] != snapshot:
             with self._explained():
                 opened = self._opened = (snapshot, snapshot.open())
-        return oxigraph.OxigraphReader(opened[1], f"{state.era}-{state.last}")
+        loaded = partial(self._loaded, state, snapshot)
+        return oxigraph.OxigraphReader(opened[1], loaded, f"{state.era}-{state.last}")
+
+    def _loaded(self, state: State, snapshot: Snapshot) -> Iterator[Triples]:
+        with self._explained():
+            for chunk in chain(self._catalog.between(0, state.last), snapshot.scores()):
+                self._require_era(state)
+                yield chunk
+        self._require_era(state)
+
+    def _require_era(self, seen: State) -> None:
+        if self._catalog.state().era != seen.era:
+            raise StoreError("Evidence was withdrawn while it was being read. Try again.")
 
     def _create(self) -> None:
         if self.exists:

@@ -1,8 +1,7 @@
 """Reading and loading one Oxigraph database."""
 
 import io
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -17,6 +16,8 @@ from trustgraph.store.interface import Answer
 @dataclass(frozen=True)
 class OxigraphReader:
     database: ox.Store
+    loaded: Callable[[], Iterable[Triples]]
+    """What was loaded into it. That reads ten times faster than Oxigraph dumps."""
     version: str | None = None
 
     def query(self, sparql: str) -> Answer:
@@ -40,10 +41,7 @@ class OxigraphReader:
         return rows
 
     def triples(self) -> Iterator[Triples]:
-        with tempfile.TemporaryFile() as dump:
-            self.database.dump(dump, _N_TRIPLES, from_graph=ox.DefaultGraph())
-            dump.seek(0)
-            yield from triples.read_chunks(dump)
+        return triples.distinct(self.loaded)
 
 
 _N_TRIPLES, _TSV = ox.RdfFormat.N_TRIPLES, ox.QueryResultsFormat.TSV
@@ -65,4 +63,4 @@ def load(database: ox.Store, data: Triples) -> None:
 def in_memory(data: Triples) -> OxigraphReader:
     database = ox.Store()
     load(database, data)
-    return OxigraphReader(database)
+    return OxigraphReader(database, lambda: [data])

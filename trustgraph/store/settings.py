@@ -3,7 +3,6 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pyoxigraph as ox
 
 from trustgraph.errors import InputError
 from trustgraph.rdf.minting import Minter
+from trustgraph.store.locks import Turns
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,11 @@ def pseudonym_key(folder: Path) -> bytes:
     """The key in `folder`, made on first use and readable by its owner alone."""
     path = folder / "pseudonym.key"
     if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-            draft.write(secrets.token_hex(32))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):  # another process was first
-                os.link(draft.name, path)
+        with Turns(folder / "key.lock", "Waiting for the store").take():
+            if not path.exists():  # or another process was first
+                with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+                    draft.write(secrets.token_hex(32))
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                Path(draft.name).replace(path)
     return bytes.fromhex(path.read_text())
