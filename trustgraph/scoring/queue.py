@@ -1,20 +1,86 @@
-"""What to review next."""
+"""What to review next: where a verdict should mend most, and a random audit in between."""
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from trustgraph.evidence import Evidence
-from trustgraph.scoring.decisions.rule import Decisions
+from trustgraph.logic import Reals
+from trustgraph.scoring.clusters import Ints
+from trustgraph.scoring.decisions.rule import REVIEW, Decisions
+from trustgraph.scoring.fused.arrays import coded, paired, per_key, sums, totals
+from trustgraph.scoring.fused.crowd import items
 from trustgraph.scoring.method import Estimate
+
+AUDIT_EVERY = 5
+UNDECIDED_WORTH = 0.01
+"""Deciding an annotation is a gain too, also where its call would have been right."""
+JITTER = 0.2
 
 
 def plan(evidence: Evidence, estimate: Estimate, decisions: Decisions) -> pl.DataFrame:
     """For each annotation its `place` in the queue, from 0, and its `pick`: "doubt" or "audit".
 
-    Both are null where no review is wanted.
+    Both are null where no review is wanted. Disputes between reviewers come first.
     """
-    doubt = pl.Series(abs(estimate.opinion.expectation - 0.5))
-    waiting = pl.col("right").is_null()
-    return evidence.annotations.select(
-        place=pl.when(waiting).then(doubt).rank("ordinal") - 1,
-        pick=pl.when(waiting).then(pl.lit("doubt")),
+    annotations = evidence.annotations
+    accepts, rejects = (annotations[name].to_numpy() for name in ("accepts", "rejects"))
+    is_open = accepts + rejects == 0
+    is_disputed = (accepts * rejects > 0) & (np.abs(accepts - rejects) < 2)
+    rows = np.flatnonzero((is_open | is_disputed) & ~annotations["repeat"].to_numpy())
+    # The evidence is sorted by content, so a fixed seed gives the same draw on each run.
+    luck, lot = np.random.default_rng(0).random((2, len(annotations)))
+    gain = _gains(annotations, estimate, decisions, is_open, luck) if len(rows) else luck
+
+    by_doubt = _ranks(-np.where(is_disputed, np.inf, gain)[rows])
+    by_lot = _ranks(np.where(is_open, lot, np.inf)[rows])
+    doubt_slot = by_doubt + by_doubt // (AUDIT_EVERY - 1)
+    audit_slot = np.where(is_open[rows], (by_lot + 1) * AUDIT_EVERY - 1, np.inf)
+    planned = pl.DataFrame(
+        {"place": _ranks(np.minimum(doubt_slot, audit_slot)), "is_audit": audit_slot < doubt_slot}
+    ).select(
+        pl.col("place").cast(pl.UInt32),
+        pick=pl.when("is_audit").then(pl.lit("audit")).otherwise(pl.lit("doubt")),
     )
+    where = pl.repeat(None, len(annotations), dtype=pl.UInt32, eager=True)
+    return planned.select(pl.all().gather(where.scatter(rows, np.arange(len(rows)))))
+
+
+def _gains(
+    annotations: pl.DataFrame,
+    estimate: Estimate,
+    decisions: Decisions,
+    is_open: NDArray[np.bool_],
+    luck: Reals,
+) -> Reals:
+    """The wrong calls that a review of each annotation is expected to mend.
+
+    A verdict settles every annotation that makes the same claim, and an accept settles its rivals.
+    """
+    trust, item = estimate.opinion.expectation, items(annotations)
+    claim = paired(item, coded(annotations["term"]))
+    stake = np.minimum(trust, 1 - trust) + UNDECIDED_WORTH * (decisions.calls == REVIEW)
+    gain = sums(claim, stake * is_open)
+    if estimate.exclusive:
+        item, likely = per_key(claim, item), sums(claim, trust) / np.bincount(claim)
+        rivals = totals(item, gain) - gain
+        gain += rivals * likely
+        # The others on an item are needed only if its most likely claim is rejected.
+        is_leader = _is_best(item, likely)
+        gain *= np.where(is_leader, 1, (1 - totals(item, likely * is_leader)) / 2)
+    # A little chance spreads the picks over annotators and terms, which teaches more.
+    gain = gain[claim] * (1 + JITTER * luck)
+    stands_for_claim = _is_best(claim, luck + is_open - annotations["repeat"].to_numpy())
+    return np.where(stands_for_claim, gain, -1 / (1 + gain))
+
+
+def _is_best(group: Ints, values: Reals) -> NDArray[np.bool_]:
+    """True for one place in each group, with its highest value."""
+    rank = _ranks(values)
+    best = np.zeros(group.max() + 1, np.intp)
+    np.maximum.at(best, group, rank)
+    return np.equal(rank, best[group])
+
+
+def _ranks(values: Reals) -> Ints:
+    return pl.Series(values).rank("ordinal").to_numpy().astype(np.intp) - 1

@@ -1,0 +1,80 @@
+"""How much each signal is expected to count before any review, and the source it belongs to."""
+
+Normal = tuple[float, float]
+"""The mean and standard deviation of a weight."""
+
+PRIORS: dict[str, dict[str, tuple[Normal, Normal]]] = {
+    "base rate": {
+        "base rate": ((0.12, 0.68), (1.74, 1.05)),
+    },
+    "agreement": {
+        "weighted vote": ((0.99, 0.42), (0.45, 0.3)),
+        "support": ((-0.07, 0.2), (0.74, 0.27)),
+        "silence": ((-0.0, 0.22), (-0.03, 0.2)),
+        "guessing": ((0.13, 0.12), (0.3, 0.15)),
+        "crowd's confusions": ((0.24, 0.17), (0.2, 0.15)),
+        "own confusions": ((0.4, 0.13), (0.3, 0.15)),
+        "related support": ((0.0, 0.2), (0.5, 0.26)),
+        "richness": ((-0.03, 0.21), (0.05, 0.2)),
+    },
+    "annotator's record": {
+        "record": ((0.64, 0.3), (0.83, 0.25)),
+        "record in the sitting": ((0.2, 0.3), (0.2, 0.3)),
+    },
+    "annotator's record on the topic": {
+        "record on the term": ((0.37, 0.24), (0.69, 0.24)),
+        "record on related terms": ((0.4, 0.3), (0.49, 0.3)),
+        "record in the field": ((0.3, 0.3), (0.3, 0.3)),
+    },
+    "dissenters' record": {
+        "dissenters' record": ((0.42, 0.26), (0.09, 0.19)),
+        "dissenters' record on the term": ((0.19, 0.2), (-0.0, 0.2)),
+    },
+    "term's record": {
+        "term's record": ((0.5, 0.24), (0.92, 0.24)),
+        "related terms' record": ((0.3, 0.3), (0.39, 0.3)),
+        "other users": ((0.04, 0.1), (0.31, 0.23)),
+    },
+    "annotator's habits": {
+        "overuse": ((0.0, 0.15), (0.06, 0.21)),
+        "heavy overuse": ((-0.21, 0.2), (-0.42, 0.26)),
+        "activity": ((0.04, 0.12), (0.22, 0.16)),
+        "breadth": ((-0.01, 0.2), (0.1, 0.24)),
+    },
+    "wording": {
+        "no word": ((-1.5, 0.7), (-2.01, 0.79)),
+        "short": ((0.0, 0.3), (-0.28, 0.42)),
+        "words": ((0.0, 0.3), (0.57, 0.34)),
+        "sentence": ((0.0, 0.4), (0.18, 0.51)),
+        "symbols": ((0.0, 0.4), (-0.19, 0.5)),
+        "rare variant": ((0.0, 0.15), (-0.04, 0.15)),
+    },
+    "field and motivation": {
+        "field's record": ((0.7, 0.3), (0.7, 0.3)),
+        "motivation's record": ((0.7, 0.3), (0.7, 0.3)),
+    },
+    "provenance": {
+        "pace": ((0.0, 0.15), (-0.1, 0.15)),
+        "haste": ((-0.1, 0.25), (0.02, 0.25)),
+        "experience": ((0.0, 0.1), (0.05, 0.1)),
+        "typing time": ((0.0, 0.25), (0.0, 0.25)),
+        "hasty typing": ((-0.2, 0.3), (-0.2, 0.3)),
+        "confidence": ((0.5, 0.4), (0.5, 0.4)),
+    },
+    "profile": {
+        "stereotype": ((0.8, 0.4), (0.8, 0.4)),
+    },
+}
+"""By source and signal: the prior where a target takes one term, and where it takes several."""
+
+_SOURCES = {signal: source for source, signals in PRIORS.items() for signal in signals}
+
+
+def source_of(signal: str) -> str:
+    """Signals of one kind are told apart after a colon, as in "stereotype: age"."""
+    return _SOURCES[signal.partition(":")[0]]
+
+
+def prior_of(signal: str, exclusive: bool) -> Normal:
+    one_term, several = PRIORS[source_of(signal)][signal.partition(":")[0]]
+    return one_term if exclusive else several
