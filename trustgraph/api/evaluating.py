@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from trustgraph.evaluation.comparison import Evaluation
 
 
-QUICK_METHODS = ("fused", "reputation")
+QUICK_METHODS = ("fused", "reputation", "weighted")
 
 
 class Evaluating(StoreOperations):

@@ -107,19 +107,20 @@ def describe(
     )
 
 
-def read(statements: Statements) -> Records | None:
-    """None, after one look, where there are no peers."""
-    names = statements.pairs(TG.peerName)
-    if names.is_empty():
-        return None
-    minter = statements.minter
-    peers = _table(
-        statements, peer=TG.peerName, run=TG.peerRun, base=TG.peerBase, stated=TG.peerTrust
-    )
-    peers = peers.with_columns(
-        *(terms.text_of(name).alias(name) for name in ("peer", "run", "base")),
+def read_peers(statements: Statements) -> pl.DataFrame:
+    """Each `peer`'s name, its `run` and `base`, the `stated` trust in it, and its node `s`."""
+    texts = {"peer": TG.peerName, "run": TG.peerRun, "base": TG.peerBase}
+    return _table(statements, **texts, stated=TG.peerTrust).with_columns(
+        *(terms.text_of(name).alias(name) for name in texts),
         stated=terms.number_of("stated").clip(0, 1),
     )
+
+
+def read(statements: Statements) -> Records | None:
+    """None, after one look, where there are no peers."""
+    if statements.pairs(TG.peerName).is_empty():
+        return None
+    minter, peers = statements.minter, read_peers(statements)
     columns = "from positive negative artefact tag field id time annotator topic"
     said = _table(statements, **{name: TG[f"heard{name.title()}"] for name in columns.split()})
     opinions = said.join(peers, left_on="from", right_on="s", maintain_order="left").select(

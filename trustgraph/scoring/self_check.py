@@ -30,13 +30,16 @@ class Check:
     """After a slip, the `annotator`s and `term`s with the most failures, as kind and name."""
 
     @property
+    def blame(self) -> str:
+        return ", ".join(f"{kind} {name}" for kind, name in self.at_fault)
+
+    @property
     def note(self) -> str:
         told = f"Self-check: {self.held} of the last {self.held + self.failed} automatic "
         told += f"{self.decision}s that were reviewed held."
         if not self.has_slipped:
             return told
-        sources = ", ".join(f"{kind} {name}" for kind, name in self.at_fault)
-        return f"{told} Precision has slipped, so the queue asks first about: {sources}."
+        return f"{told} Precision has slipped, so the queue asks first about: {self.blame}."
 
 
 def check(annotations: pl.DataFrame, reviews: pl.DataFrame, precision: float) -> list[Check]:
