@@ -14,8 +14,8 @@ Ints = NDArray[np.int64]
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges that begin at `starts`, one after another."""
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    shifts: Ints = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+    return shifts + np.arange(len(shifts))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Measure(Protocol):
 
 @dataclass(frozen=True)
 class Traits:
-    """What each term has, such as ancestors or incoming links: a list of entries, by term."""
+    """What each term has, such as its ancestors: a list of entries, by term."""
 
     offsets: Ints
     traits: Ints
@@ -88,18 +88,6 @@ class Traits:
     def terms(self) -> Ints:
         """The term of each entry."""
         return np.repeat(np.arange(len(self.counts)), self.counts)
-
-    def common(self, grid: Grid) -> Ints:
-        """How many traits each cell's terms share. Memory stays small, however many they have."""
-        from scipy.sparse import csr_array
-
-        shape = len(self.counts), self.traits.max(initial=0) + 1
-        has = csr_array((np.ones(len(self.traits), np.int64), self.traits, self.offsets), shape)
-        left, rows = np.unique(grid.left, return_inverse=True)
-        right, columns = np.unique(grid.right, return_inverse=True)
-        together = (has[left] @ has[right].T).sorted_indices()
-        cells = np.repeat(rows, grid.widths), columns[grid.right_entries]
-        return np.asarray(together[cells]) if grid.size else np.zeros(0, np.int64)
 
     def shared(self, grid: Grid) -> tuple[Ints, Ints, Ints]:
         """For each trait that a cell's terms share: the cell, the left and the right entry.

@@ -66,4 +66,4 @@ def _linked(links: Traits, nodes: Ints) -> Ints:
 
 def _distinct(values: Ints) -> Ints:
     ordered = np.sort(values)
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    return np.compress(np.diff(ordered, prepend=-1), ordered)

@@ -4,12 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from trustgraph.evidence import dialects
 from trustgraph.evidence.background import Background
 from trustgraph.logic import Opinion, Reals
 from trustgraph.rdf.minting import as_iri
-from trustgraph.semantics.grid import Grid, Ints, Traits
+from trustgraph.semantics.grid import Grid, Ints
+
+MOST_LINKS = 250
+"""A resource that links to more terms than this is an index, and relates none of them."""
+
+_NEIGHBOURS = 6
 
 
 @dataclass(frozen=True)
@@ -20,41 +26,44 @@ class MilneWitten:
     whatever refers to its concept. W is every resource that links to any term.
     """
 
-    links: Traits
-    resources: int
+    relatedness: csr_array
+    confidence: Reals
+    """For each term, the certainty of an opinion that has its links as evidence."""
 
     @classmethod
     def of(cls, terms: pl.DataFrame, tags: pl.DataFrame, background: Background) -> "MilneWitten":
-        numbered = terms.select("term", o=as_iri("concept")).with_row_index("number")
-        artefact = background.statements.minter.iri("artefact", "target")
-        found = [numbered.join(tags, on="term").select("number", s=artefact)]
-        if numbered["o"].is_not_null().any():
-            statements = background.statements.everything()
-            annotations = statements.filter(pl.col("p").is_in(dialects.TARGET))
-            others = statements.filter(~pl.col("p").is_in(dialects.SOURCE)).join(
-                annotations, on="s", how="anti"
-            )
-            found.append(numbered.join(others, on="o").select("number", "s"))
-        links = pl.concat(found).drop_nulls().unique()
-        links = links.select("number", pl.col("s").rank("dense")).cast(pl.Int64).sort(pl.all())
-        traits = Traits.of(links["number"].to_numpy(), links["s"].to_numpy(), len(terms))
-        return cls(traits, links["s"].n_unique())
-
-    @property
-    def confidence(self) -> Reals:
-        """For each term, the certainty of an opinion that rests on its links."""
-        return 1 - Opinion.from_evidence(self.links.counts, 0).uncertainty
+        term, resource = _links(terms, tags, background)
+        resources = resource.max(initial=0)
+        has = csr_array((np.ones(len(term)), (term, resource)), shape=(len(terms), resources + 1))
+        sizes, common = has.sum(1), (has @ has.T).sorted_indices().tocoo()
+        one, other = sizes[common.row], sizes[common.col]
+        room = np.log(resources / np.minimum(one, other)).clip(1e-12)
+        common.data = (1 - np.log(np.maximum(one, other) / common.data) / room).clip(0)
+        return cls(common.tocsr(), 1 - Opinion.from_evidence(sizes, 0).uncertainty)
 
     def __call__(self, grid: Grid) -> Reals:
-        common = self.links.common(grid)
-        cells = np.flatnonzero(common)
-        sizes = np.stack([self.links.counts[terms[cells]] for terms in grid.terms])
-        room = np.log(self.resources / sizes.min(0)).clip(1e-12)
-        values = np.zeros(grid.size)
-        values[cells] = 1 - np.log(sizes.max(0) / common[cells]) / room
-        return values
+        return np.asarray(self.relatedness[grid.terms]) if grid.size else np.zeros(0)
 
     def lineup(self) -> Ints:
-        """Under each resource its terms, those with about as many links side by side."""
-        terms = self.links.terms
-        return terms[np.lexsort((self.links.counts[terms], self.links.traits))]
+        """Each term, followed by those most related to it."""
+        pairs = self.relatedness.tocoo()
+        order = np.lexsort((-pairs.data, pairs.row != pairs.col, pairs.row))
+        place = np.arange(len(order)) - self.relatedness.indptr[pairs.row]
+        return pairs.col[order[place <= _NEIGHBOURS]].astype(np.int64)
+
+
+def _links(terms: pl.DataFrame, tags: pl.DataFrame, background: Background) -> tuple[Ints, Ints]:
+    """The term and the resource, numbered from 1, of each link."""
+    numbered = terms.select("term", o=as_iri("concept")).with_row_index("number")
+    artefact = background.statements.minter.iri("artefact", "target")
+    found = [numbered.join(tags, on="term").select("number", s=artefact)]
+    if numbered["o"].is_not_null().any():
+        # An annotation's link is already counted, once, as its artefact's.
+        statements = background.statements.everything()
+        annotations = statements.filter(pl.col("p").is_in(dialects.TARGET))
+        others = statements.filter(~pl.col("p").is_in(dialects.SOURCE))
+        others = others.join(annotations, on="s", how="anti")
+        found.append(numbered.join(others, on="o").select("number", "s"))
+    links = pl.concat(found).drop_nulls().unique().filter(pl.len().over("s") <= MOST_LINKS)
+    links = links.select("number", pl.col("s").rank("dense")).cast(pl.Int64)
+    return links["number"].to_numpy(), links["s"].to_numpy()

@@ -20,11 +20,11 @@ def by_record(
     notes += inputs.missing(evidence, "annotator")
     if (options.half_life or options.window) and (undated := annotations["time"].null_count()):
         notes += (
-            f"{undated:,} annotations have no time: they do not age, and a window drops them first.",
+            f"{undated:,} annotations have no time: they never age, and leave a window first.",
         )
     return Estimate(
         opinion,
-        {source: Source(opinion)},
+        sources={source: Source(opinion)},
         reputations=reputations(annotations, amounts, base_rates),
         notes=notes + (kernel.similarity.notes if kernel else ()),
     )

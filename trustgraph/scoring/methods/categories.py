@@ -12,6 +12,6 @@ def observed(evidence: Evidence) -> pl.Series:
         "verdict", row=pl.lit(first).gather("row")
     )
     commonest = counts.len().filter(pl.col("len") == pl.col("len").max().over("row"))
-    rows = pl.select(row=pl.int_range(len(first), dtype=first.dtype))
+    rows = evidence.annotations.select(row=pl.row_index())
     clear = commonest.unique("row", keep="none")
     return rows.join(clear, "row", "left", maintain_order="left")["verdict"]

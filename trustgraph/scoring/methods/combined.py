@@ -14,7 +14,7 @@ from trustgraph.scoring.options import Options
 def estimate(evidence: Evidence, options: Options) -> Estimate:
     how = provenance_svm.estimate(evidence, options)
     is_reviewed = evidence.annotations["right"].is_not_null().any()
-    who = (reputation if is_reviewed else partial).estimate(evidence, options)
+    who = (reputation.estimate if is_reviewed else partial.estimate)(evidence, options)
     # A method without its inputs has no source, and its opinion is the prior.
     sources = {name: each for name, each in who.sources.items() if name != partial.MATCHES}
     record = next((source.opinion for source in sources.values()), who.opinion)

@@ -39,7 +39,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
     )
     return Estimate(
         opinion,
-        {"properties": Source(opinion)},
+        sources={"properties": Source(opinion)},
         categories=learning.likeliest_categories(evidence, bayes) if options.categories else None,
         notes=(summary, *notes),
     )

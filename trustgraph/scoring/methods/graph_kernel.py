@@ -26,7 +26,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
         notes = _top("for", weights, descriptions) + _top("against", -weights, descriptions)
     return Estimate(
         opinion,
-        {"surrounding graph": Source(opinion)},
+        sources={"surrounding graph": Source(opinion)},
         categories=learning.likeliest_categories(evidence, svm) if options.categories else None,
         notes=notes,
     )

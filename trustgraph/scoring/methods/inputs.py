@@ -9,7 +9,7 @@ def missing(evidence: Evidence, *columns: str) -> tuple[str, ...]:
     if annotations["right"].is_null().all():
         return ("No annotation has been reviewed, so each gets the base rate.",)
     return tuple(
-        f"{count:,} of {len(annotations):,} annotations have no {column}, so they get the base rate."
+        f"{count:,} of {len(annotations):,} annotations have no {column}, and get the base rate."
         for column in columns
         if (count := annotations[column].null_count())
     )

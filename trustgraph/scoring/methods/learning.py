@@ -81,7 +81,7 @@ def likeliest_categories(evidence: Evidence, classify: Classifier) -> pl.Series 
     found = predict(classify, categories.observed(evidence), by_target(evidence.annotations))
     if found.classes.is_empty():
         return None
-    likeliest = found.classes[found.probabilities.argmax(1)]
+    likeliest = found.classes.gather(found.probabilities.argmax(1))
     return likeliest.scatter(np.flatnonzero(~found.probabilities.any(1)), None)
 
 

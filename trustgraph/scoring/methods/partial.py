@@ -32,7 +32,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
     reputation = Opinion.from_evidence(others[:, 0], others[:, 1], base_rates)
     return Estimate(
         Opinion.from_evidence(matched, 0, reputation.expectation),
-        {
+        sources={
             MATCHES: Source(Opinion.from_evidence(matched, 0)),
             "annotator's matches": Source(reputation),
         },

@@ -28,7 +28,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
     members = annotations.drop_nulls("stereotype").group_by("stereotype").agg("id")
     return Estimate(
         opinion,
-        {"similar tags at this time of the week": Source(opinion)},
+        sources={"similar tags at this time of the week": Source(opinion)},
         groups=tuple(
             Group(label, annotations=tuple(ids)) for label, ids in members.sort("stereotype").rows()
         ),

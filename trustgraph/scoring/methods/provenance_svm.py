@@ -16,8 +16,6 @@ from trustgraph.scoring.methods.svm import Svm
 from trustgraph.scoring.options import Options
 from trustgraph.semantics.grid import Ints
 
-SOURCE = "how it was made"
-
 
 def estimate(evidence: Evidence, options: Options) -> Estimate:
     annotations = evidence.annotations
@@ -34,7 +32,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
         notes = ("No annotation has been reviewed, so trust is learnt from matching tags.",)
     else:
         return Estimate(prior, notes=inputs.missing(evidence))
-    return Estimate(opinion, {SOURCE: Source(opinion)}, notes=notes)
+    return Estimate(opinion, sources={"how it was made": Source(opinion)}, notes=notes)
 
 
 def regress(annotations: pl.DataFrame, trust: Reals, train: Ints) -> Opinion:

@@ -119,10 +119,7 @@ def gather(
     away the annotation's own.
     """
     own = totals(_joint(keys, numbered(annotations, "target", "term")), amounts)
-    if kernel is None:
-        found = totals(keys, amounts) - own
-    else:
-        found = _weighed(keys, amounts, own, kernel)
+    found = _weighed(keys, amounts, own, kernel) if kernel else totals(keys, amounts) - own
     return np.where(keys[:, None] > 0, found, 0).round(9).clip(0)
 
 

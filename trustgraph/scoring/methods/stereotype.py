@@ -36,7 +36,7 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
         notes += ("No profiles have values in common, so stereotypes rest on activity alone.",)
     return Estimate(
         Opinion.from_evidence(positive, negative, stereotype.expectation),
-        {
+        sources={
             "annotator's record": Source(Opinion.from_evidence(positive, negative)),
             "stereotype": Source(stereotype),
         },

@@ -20,8 +20,9 @@ class Svm:
 
     def __call__(self, train: Ints, classes: Ints, test: Ints) -> Reals:
         """With the squared hinge loss a margin estimates 2p - 1, so no calibration is fitted."""
-        seen = self.features[train]
-        used = np.flatnonzero(seen.count_nonzero(axis=0) > 1)
+        seen, asked = self.features[train], self.features[test]
+        # What only the training rows have, such as their targets, would soak up the signal.
+        used = np.flatnonzero((seen.sum(0) > 1) & (asked.sum(0) > 0))
         shares = np.bincount(classes) / len(classes)
         if not len(used):
             return np.tile(shares, (len(test), 1))
@@ -30,7 +31,7 @@ class Svm:
         weights = np.zeros(self.features.shape[1])
         weights[used] = model.coef_[-1]
         self.weights.append(weights)
-        margins = model.decision_function(self.features[test][:, used])
+        margins = model.decision_function(asked[:, used])
         margins = np.stack([-margins, margins], 1) if margins.ndim == 1 else margins
         # A smooth floor in place of clipping keeps the order of the margins beyond ±1.
         likelihood = np.logaddexp(0, 20 * (1 + margins))

@@ -35,4 +35,4 @@ def _categories(evidence: Evidence, kernel: records.Kernel) -> pl.Series | None:
         records.gather(annotations, keys, amounts, kernel),
         Multinomial.from_evidence(everyone).expectation,
     )
-    return names[opinion.expectation.argmax(1)]
+    return names.gather(opinion.expectation.argmax(1))
