@@ -1,7 +1,6 @@
 """The library: each operation once, a module for each group of them."""
 
 from trustgraph.api.browsing import Browsing
-from trustgraph.api.campaigns import Campaigns
 from trustgraph.api.demo import Demo
 from trustgraph.api.evaluating import Evaluating
 from trustgraph.api.exporting import Exporting
@@ -20,7 +19,6 @@ class TrustStore(
     Browsing,
     Evaluating,
     Peers,
-    Campaigns,
     Publishing,
 ):
     """A trust store in a folder or at a SPARQL endpoint, with a method for each command."""

@@ -1,6 +1,6 @@
 """The curator's loop: see what to review, review it, and ask why."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -35,21 +35,18 @@ class Curating(Linking):
 
     def review_all(self, given: Sequence[Review]) -> None:
         """Record several verdicts in one write, all or none."""
-        store = self._existing
-        scores = None
-        with suppress(StoreError):  # a verdict is worth keeping without the last run's detail
-            scores = self._scores_if_any()
-        with store.reading() as reader:
-            statements = Statements(reader, store.settings.minter)
-            rows = [asdict(one) | self._under_review(one, scores, statements) for one in given]
-            batch = reviews.batch(pl.DataFrame(rows, _REVIEW), statements)
-        store.write([batch])
-
-    def queue(self, limit: int = 20, reviewer: str | None = None) -> pl.DataFrame:
-        """What to review next: the most useful doubts, mixed with random audit picks."""
-        scores = self._scores()
+        rows = self._review_rows(given)
         with self._store.reading() as reader:
-            return reviews.queue(scores, reader, self._store.settings.minter, limit, reviewer)
+            batch = reviews.batch(rows, Statements(reader, self._store.settings.minter))
+        self._store.write([batch])
+
+    def queue(
+        self, limit: int = 20, reviewer: str | None = None, without: Collection[str] = ()
+    ) -> pl.DataFrame:
+        """What to review next: the most useful doubts, mixed with random audit picks."""
+        scores, minter = self._scores(), self._store.settings.minter
+        with self._store.reading() as reader:
+            return reviews.queue(scores, reader, minter, limit, reviewer, without)
 
     def explain(self, id: str) -> dict[str, Any]:
         """The opinion on an annotation or annotator, each source's part in it, and the reviews.
@@ -80,6 +77,16 @@ class Curating(Linking):
             "link": self.explain_link(explained["id"]) if is_link else None,
         }
 
+    def _review_rows(self, given: Sequence[Review]) -> pl.DataFrame:
+        """Reviews of annotations that are there, as `reviews.batch` takes them."""
+        store, scores = self._existing, None
+        with suppress(StoreError):  # a verdict is worth keeping without the last run's detail
+            scores = self._scores_if_any()
+        with store.reading() as reader:
+            statements = Statements(reader, store.settings.minter)
+            rows = [asdict(one) | self._under_review(one, scores, statements) for one in given]
+        return pl.DataFrame(rows, _REVIEW)
+
     def _under_review(
         self, review: Review, scores: Scores | None, statements: Statements
     ) -> dict[str, str | None]:
@@ -100,12 +107,13 @@ class Curating(Linking):
 
     def _rows_named(self, scores: Scores, column: str, name: str) -> pl.Series:
         """The scored rows with this name or IRI in a column, also as the public view gives it."""
-        minter, kind = (
-            self._store.settings.minter,
-            "agent" if column == "annotator" else "annotation",
-        )
-        name = pl.select(minter.name(kind, minter.iri(kind, pl.lit(name)))).item()
         names = scores.annotations[column]
+        rows: pl.Series = names.eq(name).arg_true()
+        if len(rows):
+            return rows
+        minter = self._store.settings.minter
+        kind = "agent" if column == "annotator" else "annotation"
+        name = pl.select(minter.name(kind, minter.iri(kind, pl.lit(name)))).item()
         rows = names.eq(name).arg_true()
         if len(rows) or not ("~" in name or name.startswith("person-")):
             return rows

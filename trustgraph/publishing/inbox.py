@@ -9,17 +9,30 @@ import hashlib
 import io
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from typing import IO
 
 import polars as pl
 
 from trustgraph.errors import StoreError
 from trustgraph.evidence import Statements
 from trustgraph.publishing import reviews
-from trustgraph.store import Store
+from trustgraph.store import Store, locks
 
-_FILE = "inbox.sqlite"
+_FILE, _LOCK = "inbox.sqlite", "inbox.lock"
+
+
+def tend(store: Store) -> IO[bytes]:
+    """Promise to settle the inbox, for as long as the returned file is open."""
+    return locks.share(store.folder / _LOCK)
+
+
+def recover(store: Store) -> None:
+    """Settle an inbox that nobody tends. Whoever may not write leaves it as it is."""
+    with suppress(StoreError, OSError):
+        if _parts(store) and locks.is_free(store.folder / _LOCK):
+            settle(store)
 
 
 def put(store: Store, rows: pl.DataFrame) -> None:

@@ -1,6 +1,6 @@
 """A curator's verdicts: writing them, and seeing those that the last run has not read yet."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -19,7 +19,8 @@ from trustgraph.store import Batch, Reader
 RETRACT = "retract"
 
 _QUEUE_COLUMNS = ("id", "annotator", "target", "tag", "pick", "trust", "uncertainty")
-_LOOK_AHEAD = 200
+_LOOK_AHEAD = 20
+_MOST_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def batch(reviews: pl.DataFrame, statements: Statements) -> Batch:
     data = [
         triples.describe(rows, minter.iri("annotation", "id"), said),
         triples.describe(rows, minter.iri("agent", "reviewer"), {RDF.type: FOAF.Person}),
-        _definitions(concepts.values()),
+        definitions(concepts.values()),
     ]
     return Batch(rows["id"][0].removeprefix("~"), "review", "review", triples.concat(data))
 
@@ -72,7 +73,8 @@ def _concept(verdict: str, statements: Statements) -> str:
     return min(meanings, key=lambda meaning: meaning.label != spelling).concept
 
 
-def _definitions(concepts: Iterable[str]) -> Triples:
+def definitions(concepts: Iterable[str]) -> Triples:
+    """What the ontologies say of these verdicts."""
     bundled = triples.concat(map(triples.bundled, ("verdicts.ttl", "trustgraph.ttl")))
     return bundled.filter(pl.col("s").is_in(list(concepts)))
 
@@ -99,21 +101,33 @@ def since_run(ids: pl.Series, scores: Scores, reader: Reader, minter: Minter) ->
 
 
 def queue(
-    scores: Scores, reader: Reader, minter: Minter, limit: int, reviewer: str | None = None
+    scores: Scores,
+    reader: Reader,
+    minter: Minter,
+    limit: int,
+    reviewer: str | None = None,
+    without: Collection[str] = (),
 ) -> pl.DataFrame:
-    """The head of the run's queue, less what has been reviewed since and the reviewer's own."""
-    waiting, start = [scores.annotations.select(_QUEUE_COLUMNS).clear()], 0
+    """The head of the run's queue, less `without` and what has been reviewed since.
+
+    A reviewer is not given their own annotations, nor those that they have judged before.
+    """
+    passed = pl.Series(list(without), dtype=pl.String)
+    is_wanted = pl.lit(True)
+    if reviewer is not None:
+        passed = pl.concat([passed, scores.reviews.filter(reviewer=reviewer)["annotation"]])
+        is_wanted = pl.col("annotator").ne_missing(reviewer)
+    annotations = scores.annotations.select(_QUEUE_COLUMNS)
+    waiting, start, size = [annotations.clear()], 0, limit + len(without) + _LOOK_AHEAD
     while sum(map(len, waiting)) < limit and start < len(scores.queue_order):
-        block = scores.annotations[scores.queue_order[start : start + _LOOK_AHEAD]]
-        start += _LOOK_AHEAD
-        if reviewer is not None:
-            block = block.filter(pl.col("annotator").ne_missing(reviewer))
+        block = annotations[scores.queue_order[start : start + size]]
+        block = block.filter(is_wanted, ~pl.col("id").is_in(passed.implode()))
+        start, size = start + size, min(2 * size, _MOST_AT_ONCE)
         done = (
             since_run(block["id"], scores, reader, minter)
             .join(block.select("annotator", annotation="id"), on="annotation")
             .filter(pl.col("verdict").ne_missing(RETRACT))
             .filter((pl.col("reviewer") != pl.col("annotator")).fill_null(True))
         )
-        block = block.filter(~pl.col("id").is_in(done["annotation"].implode()))
-        waiting.append(block.select(_QUEUE_COLUMNS))
+        waiting.append(block.filter(~pl.col("id").is_in(done["annotation"].implode())))
     return pl.concat(waiting).head(limit)

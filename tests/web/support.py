@@ -1,0 +1,99 @@
+"""Real servers and a real browser, none of which reaches beyond loopback."""
+
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import httpx
+import uvicorn
+
+from tests.support import command, program
+from trustgraph.web import server
+from trustgraph.web.app import create_app
+
+TAGS = "id,annotator,target,tag,verdict\n" + "".join(
+    f"t{n},volunteer-{n % 4},print-{n % 10},{['tulip', 'rose', 'owl'][n % 3]},"
+    f"{('accept', 'accept', 'reject')[n % 3] if n < 12 else ''}\n"
+    for n in range(60)
+)
+PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600">
+<rect width="800" height="600" fill="#d9cfb8"/><circle cx="400" cy="300" r="150" fill="#9c8f72"/>
+</svg>"""
+
+_QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@dataclass
+class Running:
+    address: str
+    token: str | None
+
+    @property
+    def link(self):
+        return f"{self.address}/login?token={self.token}"
+
+    def client(self, token=""):
+        """Logged in as whoever started the server, with another token, or with None."""
+        token = self.token if token == "" else token
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=self.address, headers=headers, timeout=120, trust_env=False)
+
+
+@contextmanager
+def serving(store, **options):
+    """A server in a thread of this process."""
+    app = create_app(store, **options)
+    running = uvicorn.Server(server.configured(app))
+    with server.listening("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        try:
+            yield Running(server.address(listener), app.state.logins and app.state.logins.token)
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def served_by_command(location, *options):
+    """`trustgraph serve` and its process."""
+    arguments = command("serve", "--store", location, "--port", 0, *options)
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = urlsplit(process.stdout.readline().strip())
+            yield Running(f"http://{link.netloc}", link.query.removeprefix("token=")), process
+        finally:
+            process.terminate()
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET)
+
+
+def new_page(browser, **options):
+    """Whatever it asks of another host is answered with `PICTURE`."""
+    page = browser.new_page(**options)
+    page.route(
+        lambda url: urlsplit(url).hostname != "127.0.0.1",
+        lambda route: route.fulfill(body=PICTURE, content_type="image/svg+xml"),
+    )
+    return page
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.1)
+    return result

@@ -1,0 +1,1 @@
+"""What the server shows of a store: lists, artefacts, descriptions and query results."""

@@ -1,0 +1,95 @@
+"""The state of a running server, as its routes are given it."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import anyio
+import anyio.to_thread
+from fastapi import Depends, Request
+
+from trustgraph.api import TrustStore
+from trustgraph.publishing.reviews import Review
+from trustgraph.web import limits
+from trustgraph.web.limits import LimitError, Limits
+from trustgraph.web.upkeep import Follower, Scorer, Settler
+from trustgraph.web.workers import Pool, Result
+
+_SETTLE_SECONDS = 1.0
+
+
+class Site:
+    """What both kinds of server have: a store to read, and workers that query it."""
+
+    def __init__(self, query_limits: Limits) -> None:
+        self.limits = query_limits
+        self._pool = Pool(query_limits)
+        self._slots = anyio.CapacityLimiter(limits.RUNNING_QUERIES)
+
+    @property
+    def store(self) -> TrustStore:
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Before a read that should show the verdicts acknowledged so far."""
+
+    async def ask(self, task: Callable[..., Result], *arguments: Any) -> Result:
+        """Run one of `tasks` on the store, in a worker and under the limits."""
+        if self._slots.statistics().tasks_waiting >= limits.WAITING_QUERIES:
+            raise LimitError("Too many queries are waiting. Try again in a moment.")
+
+        def run() -> Result:
+            self.catch_up()
+            return self._pool.call(task, self.store.location, *arguments)
+
+        return await anyio.to_thread.run_sync(run, limiter=self._slots)
+
+    def stop(self) -> None:
+        self._pool.stop()
+
+
+class PublicSite(Site):
+    def __init__(self, location: str, query_limits: Limits) -> None:
+        super().__init__(query_limits)
+        self._follower = Follower(location)
+
+    @property
+    def store(self) -> TrustStore:
+        return self._follower.copy
+
+    def stop(self) -> None:
+        self._follower.stop()
+        super().stop()
+
+
+class Workbench(Site):
+    def __init__(self, store: TrustStore, query_limits: Limits) -> None:
+        super().__init__(query_limits)
+        self._store = store
+        self.scorer = Scorer(store)
+        self.settler = Settler(store, self.scorer)
+
+    @property
+    def store(self) -> TrustStore:
+        return self._store
+
+    def post(self, *reviews: Review) -> None:
+        """They are on disk on return."""
+        self.store.post_reviews(reviews)
+        self.settler.ask_soon()
+
+    def catch_up(self) -> None:
+        self.settler.hurry(_SETTLE_SECONDS)
+
+    def stop(self) -> None:
+        self.scorer.stop()
+        super().stop()
+        self.catch_up()
+        self.settler.stop()
+
+
+async def _site(request: Request) -> Any:
+    return request.app.state.site
+
+
+AnySite = Annotated[Site, Depends(_site)]
+Bench = Annotated[Workbench, Depends(_site)]
