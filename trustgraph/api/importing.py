@@ -1,35 +1,62 @@
 """Files in, and out again."""
 
-import hashlib
-import os
+from collections.abc import Mapping
+from dataclasses import astuple, fields
 
 import polars as pl
 
 from trustgraph.api.base import StoreOperations
-from trustgraph.evidence import verdicts
-from trustgraph.ingest import rdf_files, sources
-from trustgraph.ingest.options import Options
-from trustgraph.ingest.tables import columns, describing, reading, rows
-from trustgraph.rdf import triples
-from trustgraph.store import Batch
+from trustgraph.ingest import Erasure, ImportReport, Options, erasing, importing
+from trustgraph.ingest.options import Values
+from trustgraph.ingest.sources import Location
+from trustgraph.publishing import inbox, tokens
+from trustgraph.rdf.terms import TIME
+from trustgraph.store import Entry
 
 
 class Importing(StoreOperations):
-    def import_files(self, *paths: str | os.PathLike[str], **options) -> None:
-        minter, chosen, batches = self._store.settings.minter, Options(**options), []
-        for path in paths:
-            for document in sources.documents(path):
-                id_ = hashlib.sha256(document.data).hexdigest()[:12]
-                if document.extension in rdf_files.FORMATS:
-                    found = rdf_files.parse(document, minter.base).with_columns(
-                        pl.col("s", "o").str.replace("^_:(.*)", f"<{minter.blank_nodes}{id_}$1>")
-                    )
-                else:
-                    [table] = reading.tables_in(document, columns.KNOWN_HEADERS)
-                    layout = columns.lay_out(table, chosen.columns)
-                    known = verdicts.usable_schemes()
-                    found = describing.describe_rows(
-                        rows.normalise(table, layout, chosen, known, minter), minter
-                    )
-                batches.append(Batch(id_, "import", document.name, triples.concat([found])))
-        self._store.write(batches)
+    def import_files(
+        self,
+        *paths: Location,
+        columns: Mapping[str, str] | None = None,
+        accept: Values = (),
+        reject: Values = (),
+        ignore: Values = (),
+        kind: str | None = None,
+        dates: str | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+    ) -> ImportReport:
+        """Add tables, RDF and annotation tools' JSON, all or nothing. `-` is standard input.
+
+        `columns` gives the header for a role, as in `{"tag": "Label"}`, or "" for none. `accept`,
+        `reject` and `ignore` say what verdict values mean. With `replace`, a file takes the place
+        of its earlier imports, and its ids that of the same ids with other content.
+        """
+        options = Options(columns or {}, accept, reject, ignore, kind, dates)
+        return importing.import_files(self._store, paths, options, replace, dry_run)
+
+    def imports(self) -> pl.DataFrame:
+        """What can be withdrawn, oldest first: files, and reviews and links made in the store."""
+        types = (pl.String(), pl.String(), pl.String(), TIME, pl.Int64())
+        schema = dict(zip((field.name for field in fields(Entry)), types, strict=True))
+        return pl.DataFrame(list(map(astuple, self._existing.entries())), schema, orient="row")
+
+    def withdraw(self, *imports: Location) -> list[Entry]:
+        """Take imports back, by id or by file. The scores go too, since they rest on them."""
+        store = self._existing
+        with store.locked():
+            entries = store.entries()
+            found = {entry.id: entry for one in imports for entry in importing.find(entries, one)}
+            store.write(remove=list(found))
+        return list(found.values())
+
+    def erase(self, person: str, dry_run: bool = False) -> Erasure:
+        """Remove a person, all that they made, and the scores, leaving no trace in the store."""
+        store = self._existing
+        with store.locked():
+            inbox.settle(store)
+            erased = erasing.erase(store, person, dry_run)
+            if not dry_run:
+                tokens.revoke(store, person)
+        return erased

@@ -8,7 +8,7 @@ import polars as pl
 from trustgraph.evidence.statements import Statements
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.minting import iri_name
-from trustgraph.rdf.namespaces import PROV, SKOS, TG
+from trustgraph.rdf.namespaces import AS, PROV, SKOS, TG
 
 
 class Background:
@@ -54,7 +54,7 @@ class Background:
     @cached_property
     def tools(self) -> pl.Series:
         """The annotators that are software."""
-        agents = self.statements.instances(PROV.SoftwareAgent).to_frame()
+        agents = self.statements.instances(PROV.SoftwareAgent, AS.Application).to_frame()
         return agents.select(self.statements.minter.name("agent", "s")).to_series()
 
     def profiles(self, annotators: Sequence[str] | pl.Series) -> pl.DataFrame:

@@ -10,11 +10,13 @@ from trustgraph.rdf.namespaces import (
     DC,
     DCTERMS,
     FOAF,
+    IIIF_3,
     OA,
     OA_2012,
     OAC,
     PROV,
     RDF,
+    RDFS,
     TG,
 )
 
@@ -35,6 +37,11 @@ TIME = (DCTERMS.created, OA.annotatedAt, OA_2012.annotated, PROV.generatedAtTime
 MOTIVATION = (OA.hasPurpose, OA.motivatedBy)
 FIELD = (TG.field, ACCURATOR.annotationField)
 TYPING_TIME = (TG.typingTime, ACCURATOR.typingTime)
+INSTANT = IIIF_3.t
+"""The time in seconds of a IIIF point selector."""
+IDENTITY = (FOAF.mbox, FOAF.mbox_sha1sum, FOAF.accountName, FOAF.nick, FOAF.name, RDFS.label)
+SETS = (OA.Composite, OA.List, OA.Independents)
+"""Classes of resources whose items are all meant, unlike those of a choice."""
 
 ALL = (*TARGET, *BODY, *TEXT, *SOURCE, *CREATOR, *TIME, *MOTIVATION)
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from trustgraph import progress
-from trustgraph.evidence import dialects, verdicts
+from trustgraph.evidence import dialects, structure, verdicts
 from trustgraph.evidence.background import Background
 from trustgraph.evidence.model import (
     ANNOTATIONS,
@@ -14,13 +14,11 @@ from trustgraph.evidence.model import (
     conform,
 )
 from trustgraph.evidence.rules import apply_rules
-from trustgraph.evidence.statements import Statements
+from trustgraph.evidence.statements import Statements, lookup
 from trustgraph.rdf import terms
-from trustgraph.rdf.minting import Minter, digest, iri_name
-from trustgraph.rdf.namespaces import PROV, TG
+from trustgraph.rdf.minting import Minter, as_iri, digest, iri_name
+from trustgraph.rdf.namespaces import PROV, RDF, TG
 from trustgraph.store import Reader
-
-FRAGMENT = r"#((?:xywh|t|char|page|track)=[^>]*)>$"
 
 
 def read_evidence(reader: Reader, minter: Minter) -> Evidence:
@@ -36,10 +34,11 @@ def read_raw(statements: Statements) -> RawEvidence:
     reviews = _reviews(reviews, statements)
     names = given.select(statements.minter.name("annotation", "s").unique()).to_series()
     known = pl.concat([names, annotations["id"]]).implode()
+    people = given.select(pl.col("creator").drop_nulls().unique())
     counts = Counts(
         annotations=len(names),
         reviews=reviews["id"].n_unique(),
-        annotators=given["creator"].drop_nulls().n_unique(),
+        annotators=people.select(statements.minter.name("agent", "creator")).n_unique(),
         targets=given.filter(~pl.col("on_annotation"))["whole"].drop_nulls().n_unique(),
         unscorable=len(names) - given.filter("is_scorable")["s"].n_unique(),
         orphan_reviews=reviews.filter(~pl.col("annotation").is_in(known))["id"].n_unique(),
@@ -48,109 +47,101 @@ def read_raw(statements: Statements) -> RawEvidence:
     return RawEvidence(annotations, reviews, Background(statements), counts)
 
 
-def read_bodies(statements: Statements) -> pl.DataFrame:
-    """A row for each body and target of each annotation `s`, reviews included, still as terms."""
-    statements.prefetch(dialects.ALL)
-    said = _targets(statements).join(_bodies(statements), on="s", how="full", coalesce=True)
-    for role, properties in {
-        "creator": dialects.CREATOR,
-        "time": dialects.TIME,
-        "motivation": dialects.MOTIVATION,
-    }.items():
-        found = statements.single(*properties)
-        said = said.with_columns(
-            pl.coalesce(_lookup("own", found), _lookup("s", found)).alias(role)
-        )
-    motivation = pl.col("motivation")
-    said = said.with_columns(
-        motivation=terms.value_of("motivation").str.extract(r"([^/#:]+)$").str.to_lowercase(),
-        on_annotation=pl.col("whole").is_in(pl.col("s").implode()).fill_null(False),
-    )
-    is_review = motivation.is_in(dialects.REVIEWING).fill_null(pl.col("on_annotation"))
-    is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.LINKING).fill_null(False)
-    return said.with_columns(
-        is_review=is_review & pl.col("whole").is_not_null(),
-        is_scorable=pl.col("whole").is_not_null()
-        & pl.coalesce("text", "resource").is_not_null()
-        & motivation.ne_missing("painting")
-        & ~is_reply,
-    )
+def read_bodies(statements: Statements, elsewhere: pl.Series | None = None) -> pl.DataFrame:
+    """A row for each body and target of each annotation `s`, reviews included, still as terms.
 
-
-def _lookup(key: str | pl.Expr, pairs: pl.DataFrame) -> pl.Expr:
-    """The object that `pairs` has for each subject in the column `key`."""
-    if pairs.is_empty():
-        return pl.lit(None, pl.String)
-    return terms.column(key).replace_strict(pairs["s"], pairs["o"], default=None)
-
-
-def _targets(statements: Statements) -> pl.DataFrame:
-    """The `whole` of each target, and the `part` of it that is meant, on which `image`."""
-    targets = statements.pairs(*dialects.TARGET).with_columns(
-        source=_lookup("o", statements.single(*dialects.SOURCE)),
-        selector=_lookup("o", statements.single(*dialects.SELECTOR)),
-    )
-    targets = targets.with_columns(
-        resource=pl.coalesce("source", "o"),
-        selected=_lookup("selector", statements.single(*dialects.TEXT)),
-    ).select(
-        "s",
-        whole=pl.col("resource").str.replace(FRAGMENT, ">"),
-        is_region=pl.col("source").is_not_null(),
-        part=pl.coalesce(
-            terms.text_of("selected").str.strip_prefix("#"),
-            pl.col("resource").str.extract(FRAGMENT),
-            terms.iri_of("selector"),
-        ),
-    )
-    targets = targets.sort("part", "whole", nulls_last=True)
-    # Beside a plain target, a region is a region of that artefact, drawn on a picture of it.
-    plain, regions = targets.filter(~pl.col("is_region")), targets.filter("is_region")
-    drawn = regions.unique("s", keep="first").select("s", image="whole", region="part")
-    return pl.concat(
-        [
-            plain.join(drawn, on="s", how="left", maintain_order="left").select(
-                "s", "whole", "image", part=pl.coalesce("part", "region")
-            ),
-            regions.join(plain, on="s", how="anti", maintain_order="left").select(
-                "s", "whole", image=pl.lit(None, pl.String), part="part"
-            ),
-        ]
-    ).unique(["s", "whole"], keep="first")
-
-
-def _bodies(statements: Statements) -> pl.DataFrame:
-    """Each body's `text` or else the `resource` it stands for; neither if it is empty.
-
-    `own` is the body's node where that belongs to the annotation, so that what is said of it
-    (a creator, a time) is said of the tagging and not of a concept.
+    `elsewhere` are other annotations, which these may be about.
     """
-    bodies = statements.pairs(*dialects.BODY).with_columns(
-        chars=_lookup("o", statements.single(*dialects.TEXT)),
-        source=_lookup("o", statements.single(*dialects.SOURCE)),
+    statements.prefetch(dialects.ALL)
+    said = structure.targets(statements).join(
+        structure.bodies(statements), on="s", how="full", coalesce=True
     )
-    body = pl.col("o")
-    is_blank = body.str.starts_with("_:") | body.str.contains("/.well-known/genid/", literal=True)
-    is_own = terms.is_resource(body) & (is_blank | pl.coalesce("chars", "source").is_not_null())
-    text = terms.text_of(pl.coalesce("chars", body)).str.strip_chars()
-    return bodies.select(
-        "s",
-        own=pl.when(is_own).then(body),
-        text=pl.when(text != "").then(text),
-        resource=pl.when(is_own).then("source").when(terms.is_resource(body)).then(body),
-    ).unique()
+    for role, found in {
+        "creator": _creators(statements),
+        "time": statements.single(*dialects.TIME),
+        "motivation": _motivations(statements),
+    }.items():
+        said = said.with_columns(pl.coalesce(lookup("own", found), lookup("s", found)).alias(role))
+    annotations = said["s"] if elsewhere is None else pl.concat([said["s"], elsewhere])
+    whole, motivation = pl.col("whole"), pl.col("motivation")
+    said = said.with_columns(
+        on_annotation=(whole.is_in(annotations.implode()) & (whole != pl.col("s"))).fill_null(False)
+    )
+    is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.LINKING).fill_null(False)
+    return _with_entities(_with_reviews_marked(said, statements)).with_columns(
+        is_scorable=whole.is_not_null()
+        & pl.coalesce("text", "resource").is_not_null()
+        & ~motivation.is_in(("painting", "replying")).fill_null(False)
+        & ~is_reply
+    )
+
+
+def _creators(statements: Statements) -> pl.DataFrame:
+    creators = statements.single(*dialects.CREATOR).filter(pl.col("o") != '""')
+    known = structure.identities(creators["o"], statements)
+    return creators.with_columns(o=pl.coalesce(lookup("o", known), "o"))
+
+
+def _motivations(statements: Statements) -> pl.DataFrame:
+    """One word for each subject. Of several, the one that matters to scoring."""
+    pairs = statements.pairs(*dialects.MOTIVATION)
+    word = terms.value_of("o").str.extract(r"([^/#:]+)$").str.to_lowercase()
+    words = pairs.select(pl.col("o").unique()).select(s="o", o=word)
+    pairs = pairs.with_columns(o=lookup("o", words))
+    if pairs["s"].n_unique() == len(pairs):
+        return pairs
+    ranks = {name: rank for rank, name in enumerate((*dialects.REVIEWING, "painting", "tagging"))}
+    rank = pl.col("o").replace_strict(ranks, default=len(ranks))
+    return pairs.sort(rank, "o").unique("s", keep="first")
+
+
+def _with_reviews_marked(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
+    """Add `is_review`, and leave out the remarks that a review has beside its verdict."""
+    is_bound = pl.col("s").is_in(statements.pairs(TG.verdict)["s"].implode())
+    unexplained = pl.col("on_annotation") & (is_bound | ~verdicts.is_prose("text"))
+    is_review = pl.col("motivation").is_in(dialects.REVIEWING).fill_null(unexplained)
+    said = said.with_columns(is_review=is_review & pl.col("whole").is_not_null())
+    reviews = said.filter("is_review")["s"].implode()
+    return said.filter(pl.col("is_review") | ~pl.col("s").is_in(reviews))
+
+
+def _with_entities(said: pl.DataFrame) -> pl.DataFrame:
+    """Recogito writes the IRI of an entity as the text of a body."""
+    is_link = pl.col("motivation").is_in(dialects.LINKING) & pl.col("own").is_not_null()
+    if said.filter(is_link).is_empty():
+        return said
+    said = said.with_columns(entity=as_iri(pl.when(is_link).then("text")))
+    return said.with_columns(
+        resource=pl.coalesce("resource", "entity"),
+        text=pl.when(pl.col("entity").is_null()).then("text"),
+    ).drop("entity")
+
+
+def claims(said: pl.DataFrame, minter: Minter) -> pl.DataFrame:
+    """Add the names `annotator`, `target` and `tag` to rows of `read_bodies`."""
+    on_annotation = pl.when("on_annotation")
+    return said.with_columns(
+        annotator=minter.name("agent", "creator"),
+        target=on_annotation.then(minter.name("annotation", on_annotation.then("whole"))).otherwise(
+            minter.name("artefact", "whole")
+        ),
+        tag=pl.coalesce("text", iri_name("resource")),
+    )
 
 
 def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
     minter = statements.minter
-    said = said.unique(["s", "whole", "text", "resource", "creator"], keep="first").with_columns(
-        activity=_lookup("s", statements.single(PROV.wasGeneratedBy)),
+    if said["s"].n_unique() < len(said):
+        said = said.sort("time", "motivation", "own", nulls_last=True)
+        said = said.unique(["s", "whole", "text", "resource", "creator"], keep="first")
+    said = said.with_columns(
+        activity=lookup("s", statements.single(PROV.wasGeneratedBy)),
         several=pl.col("s").is_duplicated(),
     )
 
     def detail(*properties: str) -> pl.Expr:
         found = statements.single(*properties)
-        return pl.coalesce(_lookup("s", found), _lookup("activity", found))
+        return pl.coalesce(lookup("s", found), lookup("activity", found))
 
     said = said.with_columns(
         creator=pl.coalesce("creator", detail(PROV.wasAssociatedWith)),
@@ -159,7 +150,7 @@ def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
         typing=detail(*dialects.TYPING_TIME),
         media=detail(TG.mediaTime),
         sitting=detail(TG.sitting),
-        field=detail(*dialects.FIELD),
+        field=detail(*dialects.FIELD, RDF.predicate),
         confidence=detail(TG.confidence),
         given=minter.name("annotation", "s"),
     )
@@ -168,19 +159,16 @@ def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
     )
     derived = f"{minter.scores}annotation/" + digest(pl.when("several").then(content))
     started, ended = terms.time_of("started"), terms.time_of("ended")
-    concept = pl.when(pl.col("text").is_null()).then(iri_name("resource"))
-    frame = said.select(
+    frame = claims(said, minter).select(
+        "annotator",
+        "target",
+        "tag",
         "part",
         "motivation",
         image=terms.iri_of("image"),
         id=pl.coalesce(derived, "given"),
         parent=pl.when("several").then("given"),
-        annotator=minter.name("agent", "creator"),
-        target=pl.when("on_annotation")
-        .then(minter.name("annotation", pl.when("on_annotation").then("whole")))
-        .otherwise(minter.name("artefact", "whole")),
-        tag=pl.coalesce("text", concept),
-        concept=concept,
+        concept=pl.when(pl.col("text").is_null()).then("tag"),
         field=minter.name("field", "field"),
         time=pl.coalesce(terms.time_of("time"), ended, started),
         typing_ms=pl.coalesce(terms.number_of("typing"), (ended - started).dt.total_milliseconds()),
@@ -206,8 +194,8 @@ def media_start(fragment: pl.Expr) -> pl.Expr:
 def _reviews(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
     minter = statements.minter
     said = verdicts.interpret(said, statements).with_columns(
-        pick=_lookup("s", statements.single(TG.pickedFor)),
-        prior=_lookup("s", statements.single(TG.priorDecision)),
+        pick=lookup("s", statements.single(TG.pickedFor)),
+        prior=lookup("s", statements.single(TG.priorDecision)),
     )
     frame = said.select(
         "verdict",
@@ -219,4 +207,4 @@ def _reviews(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
         pick=terms.text_of("pick"),
         prior_decision=terms.text_of("prior"),
     )
-    return conform(frame, REVIEWS)
+    return conform(frame, REVIEWS).unique()

@@ -8,11 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from trustgraph.rdf import sparql, triples
+from trustgraph.rdf import sparql, terms, triples
 from trustgraph.rdf.minting import Minter
 from trustgraph.rdf.namespaces import RDF
 from trustgraph.rdf.triples import Triples
 from trustgraph.store import Reader, Settings
+
+
+def lookup(key: terms.Column, pairs: pl.DataFrame) -> pl.Expr:
+    """The object that `pairs` has for each subject in the column `key`."""
+    if pairs.is_empty():
+        return pl.lit(None, pl.String)
+    return terms.column(key).replace_strict(pairs["s"], pairs["o"], default=None)
 
 
 class Statements:
@@ -57,7 +64,9 @@ class Statements:
     def prefetch(self, properties: Iterable[str]) -> None:
         """Scan several properties side by side."""
         missing = [name for name in dict.fromkeys(properties) if name not in self._scanned]
-        if missing:
+        if isinstance(self._source, pl.DataFrame):
+            self._scanned.update(zip(missing, map(self._scan, missing), strict=True))
+        elif missing:
             with ThreadPoolExecutor(4) as pool:
                 self._scanned.update(zip(missing, pool.map(self._scan, missing), strict=True))
 

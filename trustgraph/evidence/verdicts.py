@@ -8,11 +8,14 @@ import polars as pl
 
 from trustgraph.errors import InputError
 from trustgraph.evidence.rules import fold
-from trustgraph.evidence.statements import Statements
+from trustgraph.evidence.statements import Statements, lookup
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.namespaces import OA_2012, SKOS, TG
 
 VALUES = {TG.For: 1, TG.Against: -1, TG.Neither: 0}
+MEANINGS = pl.Schema(
+    {"spelling": pl.String(), "verdict": pl.String(), "value": pl.Int8(), "concept": pl.String()}
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Scheme:
     dialect: str | None = None
     """The namespace of the only annotations that it is tried on, if there is one."""
 
+    def frame(self) -> pl.DataFrame:
+        rows = [(text, v.label, v.value, v.concept) for text, v in self.verdicts.items()]
+        return pl.DataFrame(rows, MEANINGS, orient="row")
+
 
 class UnknownVerdictsError(InputError):
     def __init__(self, message: str, culprit: str) -> None:
@@ -40,17 +47,31 @@ class UnknownVerdictsError(InputError):
 
 
 def spelling(text: terms.Column) -> pl.Expr:
-    """A verdict as schemes know it: folded, and 1.0 as 1."""
-    return fold(text).str.replace(r"^([+-]?\d+)[.,]0+$", "$1")
+    """A verdict as schemes know it: folded, 1.0 as 1, and an IRI by its last segment."""
+    last_segment = fold(text).str.replace(r"^https?://\S*[/#]([^\s/#]+)/?$", "$1")
+    return last_segment.str.replace(r"^([+-]?\d+)[.,]0+$", "$1")
+
+
+def spelled() -> pl.Expr:
+    """The spelling of the body in each row of `read_bodies`."""
+    return spelling(pl.coalesce("text", terms.iri_of("resource")))
+
+
+def is_prose(text: terms.Column) -> pl.Expr:
+    """Three words or more are a remark, unless a scheme has them as a verdict."""
+    return terms.column(text).str.contains(r"\S\s+\S+\s+\S").fill_null(False)
 
 
 def read_schemes(statements: Statements) -> list[Scheme]:
-    spellings = statements.pairs(SKOS.notation).select("s", spelling=spelling(terms.text_of("o")))
+    """A verdict is spelled as any of its notations and labels."""
+    found = _concepts(statements)
+    said = Statements(statements.about(found["s"]))
+    spellings = said.pairs(SKOS.notation, SKOS.prefLabel, SKOS.altLabel)
     dialects = dict(statements.single(TG.onlyForDialect).iter_rows())
     rows = (
-        _concepts(statements)
-        .join(statements.pairs(SKOS.inScheme).rename({"o": "scheme"}), on="s")
-        .join(spellings, on="s")
+        found.join(said.pairs(SKOS.inScheme).rename({"o": "scheme"}), on="s")
+        .join(spellings.select("s", spelling=spelling(terms.text_of("o"))), on="s")
+        .drop_nulls("spelling")
         .sort("scheme", "s", "spelling")
     )
     return [
@@ -83,7 +104,7 @@ def choose_scheme(spellings: Collection[str], schemes: Sequence[Scheme]) -> Sche
     covering = [scheme for scheme in schemes if scheme.verdicts.keys() >= set(values)]
     meanings = {tuple(scheme.verdicts[text].value for text in values) for scheme in covering}
     if len(meanings) == 1:
-        return min(covering, key=lambda scheme: (len(scheme.verdicts), scheme.term))
+        return max(covering, key=lambda scheme: _fit(scheme, values))
     strays = min(
         ([text for text in values if text not in scheme.verdicts] for scheme in schemes),
         key=len,
@@ -100,6 +121,12 @@ def choose_scheme(spellings: Collection[str], schemes: Sequence[Scheme]) -> Sche
     )
 
 
+def _fit(scheme: Scheme, values: Sequence[str]) -> tuple[int, int, str]:
+    """The scheme whose own words these are fits best; failing that, the most general one."""
+    labels = sum(scheme.verdicts[text].label == text for text in values)
+    return labels, len(scheme.verdicts), scheme.term
+
+
 def dialect_of(statements: Statements) -> str | None:
     return OA_2012[""] if len(statements.pairs(OA_2012.hasTarget)) else None
 
@@ -110,33 +137,49 @@ def interpret(reviews: pl.DataFrame, statements: Statements) -> pl.DataFrame:
     An import binds each review to its concept. Reviews that came into a store some other way
     are read by the one scheme that covers them all.
     """
-    bundled = _concepts(Statements(triples.bundled("verdicts.ttl")))
-    concepts = pl.concat([bundled, _concepts(statements)]).unique("s", keep="first")
-    bound = statements.single(TG.verdict).rename({"o": "bound"})
-    reviews = (
-        reviews.join(bound, on="s", how="left")
-        .with_columns(concept=pl.coalesce("bound", "resource"), spelling=spelling("text"))
-        .join(concepts.rename({"s": "concept"}), on="concept", how="left")
+    bound = lookup("s", statements.single(TG.verdict))
+    reviews = reviews.with_columns(concept=pl.coalesce(bound, "resource")).join(
+        concepts(statements).rename({"s": "concept"}), on="concept", how="left"
     )
-    unbound = reviews.filter(pl.col("value").is_null(), "on_annotation")["spelling"]
-    if spellings := unbound.drop_nulls().unique().to_list():
+    is_unbound = pl.col("value").is_null() & pl.col("on_annotation") & ~is_prose("text")
+    if len(unbound := reviews.filter(is_unbound).select(spelled().drop_nulls().unique())):
         known = usable_schemes(read_schemes(statements), dialect_of(statements))
-        scheme = choose_scheme(spellings, known)
-        labels = {text: verdict.label for text, verdict in scheme.verdicts.items()}
-        values = {text: verdict.value for text, verdict in scheme.verdicts.items()}
-        written = pl.col("spelling")
-        reviews = reviews.with_columns(
-            verdict=pl.coalesce("verdict", written.replace_strict(labels, default=None)),
-            value=pl.coalesce("value", written.replace_strict(values, default=None)),
+        try:
+            scheme = choose_scheme(unbound.to_series().to_list(), known)
+        except UnknownVerdictsError as error:
+            raise InputError(
+                f"Among the reviews in the store, {error} These are options of `trustgraph import`."
+            ) from error
+        meanings = scheme.frame().select("spelling", label="verdict", counts="value")
+        reviews = (
+            reviews.with_columns(spelling=spelled())
+            .join(meanings, on="spelling", how="left")
+            .with_columns(
+                verdict=pl.coalesce("verdict", "label"), value=pl.coalesce("value", "counts")
+            )
         )
+    # Remarks beside a verdict are no further reviews.
+    has_verdict = pl.col("value").is_not_null()
+    reviews = reviews.filter(has_verdict | ~has_verdict.any().over("s"))
     return reviews.with_columns(pl.col("value").fill_null(0))
+
+
+def concepts(statements: Statements) -> pl.DataFrame:
+    """The `verdict` and `value` of each concept `s` that is bundled or in these statements."""
+    return pl.concat([_bundled_concepts(), _concepts(statements)]).unique("s", keep="first")
+
+
+@cache
+def _bundled_concepts() -> pl.DataFrame:
+    return _concepts(Statements(triples.bundled("verdicts.ttl")))
 
 
 def _concepts(statements: Statements) -> pl.DataFrame:
     counts = statements.single(TG.counts)
-    labels = statements.single(SKOS.prefLabel).rename({"o": "label"})
-    return counts.join(labels, on="s", how="left").select(
+    # Asked for by subject, since a vocabulary may have a million other labels.
+    names = Statements(statements.about(counts["s"])).single(SKOS.prefLabel, SKOS.notation)
+    return counts.select(
         "s",
-        verdict=terms.value_of(pl.coalesce("label", "s")),
+        verdict=terms.value_of(pl.coalesce(lookup("s", names), "s")),
         value=pl.col("o").replace_strict(VALUES, default=0, return_dtype=pl.Int8),
     )

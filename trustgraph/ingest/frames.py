@@ -7,7 +7,8 @@ import polars as pl
 from trustgraph.errors import InputError
 from trustgraph.evidence import Counts, RawEvidence, verdicts
 from trustgraph.evidence.model import ANNOTATIONS, REVIEWS, conform
-from trustgraph.evidence.reading import FRAGMENT, media_start
+from trustgraph.evidence.reading import media_start
+from trustgraph.evidence.structure import FRAGMENT
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.tables.columns import KNOWN_HEADERS, lay_out
 from trustgraph.ingest.tables.reading import from_frame, header_key

@@ -1,5 +1,7 @@
 """How large input may be. docs/limits.md gives the reasons."""
 
+from trustgraph.errors import InputError
+
 FIELD_CHARACTERS = 1_000_000
 """One cell of a table."""
 COLUMNS = 2_000
@@ -18,3 +20,7 @@ UNPACKED_FREELY = 128 << 20
 
 def most_unpacked(packed: int) -> int:
     return min(UNPACKED_BYTES, max(UNPACKED_FREELY, UNPACKED_RATIO * packed))
+
+
+def too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested more than {NESTING} levels deep, which is the limit.")

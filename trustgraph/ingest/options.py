@@ -35,6 +35,11 @@ class Options:
                     raise InputError(f"{value!r} is no {what}. Choose from {choices}.")
 
     @property
+    def fingerprint(self) -> str:
+        """The same file with other options is another import."""
+        return repr((sorted(self.columns.items()), sorted(self.meanings), self.kind, self.dates))
+
+    @property
     def day_first(self) -> bool | None:
         return _DATE_ORDERS[self.dates]
 

@@ -18,24 +18,24 @@ def scheme_for(
     spellings: Collection[str], options: Options, known: Sequence[Scheme], minter: Minter
 ) -> Scheme:
     """A scheme that covers these values, as `verdicts.spelling` gives them."""
-    meanings = _meanings(options)
-    rest = [text for text in spellings if text not in meanings]
+    values = meanings(options)
+    rest = [text for text in spellings if text not in values]
     if len(rest) == len(spellings):
         return verdicts.choose_scheme(spellings, known)
     # Next to "--accept 2", a 1 cannot be taken for the 1 of a scheme of ones and zeros.
-    if any(value and text.isdigit() for text, value in meanings.items()):
+    if any(value and text.isdigit() for text, value in values.items()):
         known = () if any(text.isdigit() for text in rest) else known
     if rest:
         usual = verdicts.choose_scheme(rest, known).verdicts
-        meanings |= {text: usual[text].value for text in rest}
-    content = pl.lit(repr(sorted(meanings.items())))
+        values |= {text: usual[text].value for text in rest}
+    content = pl.lit(repr(sorted(values.items())))
     iri = f"{minter.base}verdicts/{pl.select(digest(content)).item()}"
-    concepts = pl.DataFrame({"text": list(meanings)}).select(
+    concepts = pl.DataFrame({"text": list(values)}).select(
         "text", terms.iri(f"{iri}/" + segment("text")).alias("concept")
     )
     return Scheme(
         f"<{iri}>",
-        {text: Verdict(concept, text, meanings[text]) for text, concept in concepts.iter_rows()},
+        {text: Verdict(concept, text, values[text]) for text, concept in concepts.iter_rows()},
     )
 
 
@@ -57,9 +57,10 @@ def describe(scheme: Scheme) -> Triples:
     return triples.of(statements)
 
 
-def _meanings(options: Options) -> dict[str, int]:
-    meanings: dict[str, int] = {}
+def meanings(options: Options) -> dict[str, int]:
+    """The value of each spelling that the user has explained."""
+    values: dict[str, int] = {}
     for text, value in options.meanings:
-        if meanings.setdefault(pl.select(verdicts.spelling(pl.lit(text))).item(), value) != value:
+        if values.setdefault(pl.select(verdicts.spelling(pl.lit(text))).item(), value) != value:
             raise InputError(f"{text!r} can be in only one of --accept, --reject and --ignore.")
-    return meanings
+    return values

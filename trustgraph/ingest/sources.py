@@ -10,7 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -41,6 +41,8 @@ _DAMAGE = (
 class Document:
     name: str
     data: bytes
+    is_member: bool = False
+    """Whether it was found in a folder or an archive, and not named by the user."""
 
     @property
     def extension(self) -> str:
@@ -55,9 +57,17 @@ class Document:
         text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
         return text or ""
 
+    def start(self) -> str:
+        """Enough of the text to tell its format by. It may end in the wrong characters."""
+        return Document(self.name, self.data[:4096]).text()
+
 
 def name_of(location: Location) -> str:
     return "standard input" if location == STANDARD_INPUT else os.fspath(location)
+
+
+def path_of(location: Location) -> str:
+    return name_of(location) if location == STANDARD_INPUT else str(Path(location).resolve())
 
 
 def documents(location: Location) -> Iterator[Document]:
@@ -69,7 +79,7 @@ def documents(location: Location) -> Iterator[Document]:
         elif path.is_dir():
             for file in sorted(path.rglob("*")):
                 if file.is_file() and not _is_hidden(file.relative_to(path)):
-                    yield from _unpacked(Document(str(file), file.read_bytes()))
+                    yield from _unpacked(Document(str(file), file.read_bytes(), True))
         else:
             yield from _unpacked(Document(name_of(location), path.read_bytes()))
     except OSError as error:
@@ -91,9 +101,9 @@ def _unpacked(document: Document) -> Iterator[Document]:
         if data[257:262] == b"ustar":
             yield from _tar_members(name, data, most)
         elif data.startswith(b"PK\x03\x04"):
-            yield from _zip_members(name, data, most)
+            yield from _zip_members(replace(document, data=data), most)
         else:
-            yield Document(name, data)
+            yield replace(document, data=data)
     except _DAMAGE as error:
         raise InputError(f"{name} cannot be unpacked: {error}. Copy or save it again.") from error
 
@@ -112,18 +122,19 @@ def _tar_members(name: str, data: bytes, most: int) -> Iterator[Document]:
         for member in sorted(archive, key=lambda member: member.name):
             file = archive.extractfile(member) if member.isfile() else None
             if file and not _is_hidden(PurePath(member.name)):
-                yield Document(f"{name}/{member.name}", file.read())
+                yield Document(f"{name}/{member.name}", file.read(), True)
 
 
-def _zip_members(name: str, data: bytes, most: int) -> Iterator[Document]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _zip_members(document: Document, most: int) -> Iterator[Document]:
+    name = document.name
+    with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
         _check_size(name, sum(member.file_size for member in archive.infolist()), most)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook
-            yield Document(name, data)
+            yield document
             return
         for member in sorted(archive.namelist()):
             if not member.endswith("/") and not _is_hidden(PurePath(member)):
-                yield Document(f"{name}/{member}", archive.read(member))
+                yield Document(f"{name}/{member}", archive.read(member), True)
 
 
 def _check_size(name: str, size: int, most: int) -> None:

@@ -11,9 +11,9 @@ from trustgraph.ingest.tables.reading import Table, header_key
 _PERSON = """user userid username annotatorid annotatorname worker workerid tagger taggerid
     volunteer volunteerid contributor contributorid player playerid participant participantid
     coder labeler labeller annotatedby taggedby createdby account gebruiker"""
-_ARTEFACT = """targetid object objectid objectnumber objectno artefact artefactid artifact artifactid
-    item itemid artwork artworkid accessionnumber inventorynumber record recordid resource
-    resourceid task taskid subjectid unit unitid"""
+_ARTEFACT = """targetid object objectid objectnumber objectno artefact artefactid artifact
+    artifactid item itemid artwork artworkid accessionnumber inventorynumber record recordid
+    resource resourceid task taskid subjectid unit unitid"""
 _MEDIUM = "image imageid imageurl video videoid document documentid work painting print photo"
 _REVIEW = {
     "verdict": """review reviewresult reviewstatus judgement judgment evaluation assessment correct

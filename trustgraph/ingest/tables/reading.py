@@ -12,12 +12,16 @@ from typing import Any
 import polars as pl
 
 from trustgraph.errors import InputError
-from trustgraph.ingest import limits
+from trustgraph.ingest import json_text, limits
 from trustgraph.ingest.sources import Document, Location, documents, name_of
+from trustgraph.ingest.tables import workbooks
+
+EXTENSIONS = ("csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods", "parquet")
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _CHUNK_ROWS = 5_000
+_PARQUET = b"PAR1\x15"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -32,6 +36,11 @@ class Table:
     def error(self, index: int, cause: str) -> InputError:
         """An error in the row at this position of `cells`."""
         return InputError(f"{self.name}, row {self.numbers[index]}: {cause}")
+
+    def require(self, column: pl.Series, what: str) -> None:
+        if column.has_nulls():
+            index = column.is_null().arg_true()[0]
+            raise self.error(index, f"{what} is empty. Fill it in, or remove the row.")
 
 
 def header_key(header: str) -> str:
@@ -52,12 +61,13 @@ def read_table(location: Location, expected: Collection[str] = ()) -> Table:
     return max(found, key=lambda table: _known(table.cells.columns, keys))
 
 
+def is_binary(document: Document) -> bool:
+    return document.data.startswith((_PARQUET, *_WORKBOOKS))
+
+
 def tables_in(document: Document, keys: Collection[str]) -> list[Table]:
     """The document's tables: one, or one for each sheet that is not empty."""
-    from trustgraph.ingest import json_text
-    from trustgraph.ingest.tables import workbooks
-
-    if document.data.startswith(b"PAR1"):
+    if document.data.startswith(_PARQUET):
         return [_parquet(document)]
     if document.data.startswith(_WORKBOOKS):
         grids = workbooks.sheets(document)
@@ -86,10 +96,14 @@ def from_frame(name: str, frame: pl.DataFrame, first_number: int = 1) -> Table:
 
 def from_records(name: str, records: Sequence[Any]) -> Table:
     """JSON objects as rows. A member that is an object gives columns such as `user.name`."""
+    if len(records) == 1 and isinstance(records[0], dict):
+        lists = [v for v in records[0].values() if v and isinstance(v, list)]
+        if len(lists) == 1 and isinstance(lists[0][0], dict):
+            records = lists[0]  # such as {"total": 2, "rows": [...]}
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise InputError(f"{name}, row {number}: expected a JSON object, with a key a column.")
-    rows = [dict(_members(record)) for record in records]
+    rows = [dict(_members(name, record)) for record in records]
     headers = dict.fromkeys(header for row in rows for header in row)
     _check_width(name, len(headers))
     columns = {header: [row.get(header) for row in rows] for header in headers}
@@ -99,16 +113,14 @@ def from_records(name: str, records: Sequence[Any]) -> Table:
 _TOO_LONG = f"a cell is longer than the limit of {limits.FIELD_CHARACTERS:,} characters."
 
 
-def _members(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:
+def _members(name: str, record: Mapping[str, Any], *path: str) -> Iterator[tuple[str, str | None]]:
+    if len(path) > limits.NESTING:
+        raise limits.too_deep(name)
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _members(value, f"{prefix}{key}.")
-        elif isinstance(value, list):
-            yield prefix + key, "; ".join(map(str, value))
-        elif isinstance(value, bool):
-            yield prefix + key, str(value).lower()
+            yield from _members(name, value, *path, key)
         else:
-            yield prefix + key, None if value is None else str(value)
+            yield ".".join((*path, key)), _object_text(value)
 
 
 def _as_text(column: pl.Series) -> pl.Series:
@@ -129,6 +141,8 @@ def _object_text(value: object) -> str | None:
         return value.decode(errors="backslashreplace")
     if isinstance(value, list):
         return "; ".join(map(str, value))
+    if isinstance(value, bool | float):
+        return str(value).lower().removesuffix(".0")
     return None if value is None else str(value)
 
 
@@ -164,15 +178,16 @@ def _delimited(document: Document, keys: Collection[str]) -> pl.DataFrame:
 
     separator = max(_SEPARATORS, key=rank)
     try:
-        return _grid(document.name, text, separator, quoted=True)
+        return grid_of(document.name, text, separator, quoted=True)
     except InputError:
         if separator != "\t":
             raise
         # In tab-separated values as registered with IANA, a quotation mark is plain text.
-        return _grid(document.name, text, separator, quoted=False)
+        return grid_of(document.name, text, separator, quoted=False)
 
 
-def _grid(name: str, text: str, separator: str, quoted: bool) -> pl.DataFrame:
+def grid_of(name: str, text: str, separator: str, quoted: bool) -> pl.DataFrame:
+    """Delimited text as it is, with no header: a short row ends in nulls."""
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=separator,

@@ -9,13 +9,14 @@ from trustgraph.errors import InputError
 from trustgraph.evidence import verdicts
 from trustgraph.evidence.verdicts import Scheme
 from trustgraph.ingest.options import Options
-from trustgraph.ingest.schemes import scheme_for
+from trustgraph.ingest.schemes import meanings, scheme_for
 from trustgraph.ingest.tables import values
 from trustgraph.ingest.tables.columns import Layout
 from trustgraph.ingest.tables.reading import Table
 from trustgraph.rdf.minting import Minter, digest
 from trustgraph.rdf.terms import TIME
 
+_NO_VERDICT = ("na", "n/a", "nan", "null", "\\n", "pending", "unreviewed", "not reviewed")
 _SAID = ["annotator", "target", "tag"]
 _DETAILS = {
     "time": TIME,
@@ -47,10 +48,10 @@ def normalise(
 ) -> Rows:
     rows = _typed(table, layout, options)
     if layout.kind == "reviews":
-        _require(table, rows["id"], "the annotation that is reviewed")
+        table.require(rows["id"], "the annotation that is reviewed")
         annotations = rows.clear()
     else:
-        _require(table, rows["target"], "the target")
+        table.require(rows["target"], "the target")
         rows = _with_ids(rows)
         annotations = _one_for_each_id(table, rows)
     reviewed = rows.filter(pl.col("verdict").is_not_null())
@@ -87,14 +88,9 @@ def _typed(table: Table, layout: Layout, options: Options) -> pl.DataFrame:
     if "verdict" in columns:
         written = rows["verdict"].drop_nulls().unique()
         spelled = pl.select(verdicts.spelling(pl.lit(written))).to_series()
-        rows = rows.with_columns(pl.col("verdict").replace(written, spelled))
+        unreviewed = dict.fromkeys(set(_NO_VERDICT) - meanings(options).keys())
+        rows = rows.with_columns(pl.col("verdict").replace(written, spelled.replace(unreviewed)))
     return rows
-
-
-def _require(table: Table, column: pl.Series, what: str) -> None:
-    if column.has_nulls():
-        index = column.is_null().arg_true()[0]
-        raise table.error(index, f"{what} is empty. Fill it in, or remove the row.")
 
 
 def _content(*names: str) -> pl.Expr:
@@ -136,13 +132,7 @@ def _one_for_each_id(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _reviews(reviewed: pl.DataFrame, scheme: Scheme | None) -> pl.DataFrame:
-    meanings = pl.DataFrame(
-        [(text, v.label, v.value, v.concept) for text, v in scheme.verdicts.items()]
-        if scheme
-        else [],
-        {"spelling": pl.String, "verdict": pl.String, "value": pl.Int8, "concept": pl.String},
-        orient="row",
-    )
+    known = scheme.frame() if scheme else verdicts.MEANINGS.to_frame()
     pick = pl.col("pick").str.to_lowercase()
     return (
         reviewed.select(
@@ -152,8 +142,8 @@ def _reviews(reviewed: pl.DataFrame, scheme: Scheme | None) -> pl.DataFrame:
             time=pl.coalesce("review_time", "time", "end", "start"),
             pick=pl.when(pick.is_in(["audit", "doubt"])).then(pick),
         )
-        .join(meanings, on="spelling")
-        .with_columns(id=digest(_content("annotation", "reviewer", "time", "verdict")))
+        .join(known, on="spelling")
+        .with_columns(id=digest(_content("annotation", "reviewer", "time", "spelling")))
         .sort("pick", nulls_last=True)
         .unique("id", keep="first", maintain_order=True)
         .drop("spelling")
