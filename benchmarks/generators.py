@@ -46,3 +46,17 @@ def campaign(size, shape="plain", reviewed=0.2, seed=0):
             pl.Series(np.where(is_right, "accept", "reject"))
         ),
     )
+
+
+def thesaurus(labels, depth=15, seed=0):
+    """Turtle for a deep SKOS hierarchy with a concept for each label."""
+    random = np.random.default_rng(seed)
+    width = len(labels) // depth + 1
+    lines = ["@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."]
+    for number, label in enumerate(labels):
+        lines.append(f'<concept/{number}> a skos:Concept ; skos:prefLabel "{label}" .')
+        if level := number // width:
+            # Few concepts of a level have narrower ones, as in real thesauri.
+            parent = (level - 1) * width + random.integers(0, width // 8 + 1)
+            lines.append(f"<concept/{number}> skos:broader <concept/{parent}> .")
+    return "\n".join(lines)

@@ -46,7 +46,8 @@ def test_expertise_rolls_up_the_thesaurus(store, load):
 
 def test_each_body_gets_an_annotation_of_its_own_that_can_be_reviewed(store, load):
     load(
-        "@prefix oa: <http://www.w3.org/ns/oa#> . <urn:a> oa:hasTarget <urn:p> ; oa:hasBody 'x', 'y' .",
+        """@prefix oa: <http://www.w3.org/ns/oa#> .
+        <urn:a> oa:hasTarget <urn:p> ; oa:hasBody "x", "y" .""",
         "two.ttl",
     )
     store.score()
@@ -113,6 +114,6 @@ def test_the_demo_keeps_out_of_a_users_store(store, load):
 
 
 def test_the_demo_tells_careful_volunteers_from_careless_ones(demo):
-    worst = demo.query("reputations").tail(2)["annotator"]
-    assert set(worst) == {"volunteer-11", "volunteer-12"}
+    worst = demo.query("reputations").tail(3)["annotator"]
+    assert set(worst) == {"volunteer-10", "volunteer-11", "volunteer-12"}
     assert demo.score_table().filter(pl.col("decision") == "accept").height > 300

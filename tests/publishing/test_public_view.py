@@ -15,7 +15,8 @@ PEOPLE = """
 :a1 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :secret1 ; :account "secret2" ;
     prov:wasGeneratedBy [ prov:wasAssociatedWith :secret1 ; dcterms:title "secret3" ] .
 :a2 oa:hasTarget :print ; oa:bodyValue "owl" ; dc:creator "secret4" .
-:a3 oa:hasTarget :print ; oa:hasBody [ rdf:value "owl" ; dcterms:creator [ foaf:name "secret5" ] ] .
+:a3 oa:hasTarget :print ;
+    oa:hasBody [ rdf:value "owl" ; dcterms:creator [ foaf:name "secret5" ] ] .
 :a4 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :willing .
 :a5 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :tagger .
 :a6 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :secret9 .

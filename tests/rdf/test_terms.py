@@ -62,7 +62,8 @@ def test_times_are_read_as_utc(text):
 
 def test_results_become_plain_values():
     rows = in_memory(triples.of()).select(
-        'SELECT * { VALUES (?n ?x ?b ?mixed ?digits) { (1 1.5e0 true 1 "007") (2 2 UNDEF <a:b> "7") } }'
+        "SELECT * { VALUES (?n ?x ?b ?mixed ?digits) "
+        '{ (1 1.5e0 true 1 "007") (2 2 UNDEF <a:b> "7") } }'
     )
     assert named.plain(rows).to_dict(as_series=False) == {
         "n": [1, 2],

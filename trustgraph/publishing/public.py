@@ -11,7 +11,8 @@ from pathlib import Path
 
 import polars as pl
 
-from trustgraph.evidence import Statements, dialects
+from trustgraph.evidence import Statements, dialects, structure
+from trustgraph.evidence.statements import lookup
 from trustgraph.publishing.cube import stereotypes_prefix
 from trustgraph.publishing.pseudonyms import Pseudonyms
 from trustgraph.rdf import terms, triples
@@ -45,6 +46,7 @@ _NESTED = (
     *_terms(OA, "refinedBy hasStartSelector hasEndSelector item default"),
     *(AS.items, RDF.first, RDF.rest),
 )
+_REIFYING = (RDF.subject, RDF.predicate, RDF.object)
 _ELEMENTS = (
     "title creator subject description publisher date type format identifier language relation "
     "coverage rights source"
@@ -53,10 +55,12 @@ ALLOWED = {
     "annotation": (
         *dialects.ALL,
         *dialects.FIELD,
+        *_REIFYING,
         *_NESTED,
+        dialects.INSTANT,
         *(RDF.type, DC.format, DC.language, DCTERMS.conformsTo),
         *_terms(OA, "start end exact prefix suffix"),
-        *_terms(TG, "verdict confidence margin pickedFor"),
+        *_terms(TG, "verdict confidence margin pickedFor nameMatch conceptMatch"),
     ),
     "artefact": (
         *(RDF.type, RDFS.label, FOAF.depiction, OWL.sameAs),
@@ -80,10 +84,10 @@ _CLASSES = {
     "artefact": (EDM.ProvidedCHO, EDM.WebResource, ORE.Aggregation, ORE.Proxy),
     "concept": (SKOS.Concept, SKOS.ConceptScheme, TG.VerdictScheme, EDM.Place, EDM.TimeSpan),
 }
-_AGENT = (*dialects.CREATOR, TG.annotator, HOONOH["from"])
 _STRUCTURE = (
-    *(*dialects.TARGET, *dialects.BODY, *dialects.TEXT, *dialects.SOURCE, *_NESTED, *_AGENT),
-    *(PROV.wasAssociatedWith, SKOS.broader, SKOS.inScheme, TG.consentsToPublish),
+    *(*dialects.TARGET, *dialects.BODY, *dialects.TEXT, *dialects.SOURCE, *_REIFYING, *_NESTED),
+    *(*dialects.CREATOR, *dialects.IDENTITY, HOONOH["from"], PROV.wasAssociatedWith),
+    *(SKOS.broader, SKOS.inScheme, TG.consentsToPublish),
 )
 _PERSON = {RDF.type: FOAF.Person}
 _TYPES = (*_CLASSES["artefact"], *_CLASSES["concept"], PROV.SoftwareAgent)
@@ -101,11 +105,10 @@ def public_view(chunks: Iterable[Triples], minter: Minter, key: bytes) -> Iterat
             return
         data = pl.scan_ipc(spool)
         is_structure = pl.col("p").is_in(_STRUCTURE) | pl.col("o").is_in(_TYPES)
-        structure = data.filter(is_structure, pl.col("p") != TG.annotator).collect()
-        statements = Statements(structure, minter)
+        statements = Statements(data.filter(is_structure).collect(), minter)
         pseudonyms = Pseudonyms.read(statements, key)
         roles, people = _roles(statements, pseudonyms)
-        del structure, statements
+        del statements
         public = _filtered(data, roles, people, pseudonyms).collect_batches(chunk_size=500_000)
         persons = triples.describe(people.unique("public"), pl.col("public"), _PERSON)
         # Sorted, since the order in the store follows people's real names.
@@ -115,13 +118,15 @@ def public_view(chunks: Iterable[Triples], minter: Minter, key: bytes) -> Iterat
 def _roles(statements: Statements, pseudonyms: Pseudonyms) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A flag for each subject `s` and role, and the `public` term for each person `o`."""
     minter = statements.minter
-    targets, bodies = statements.pairs(*dialects.TARGET), statements.pairs(*dialects.BODY)
+    targets, bodies = structure.target_pairs(statements), structure.body_pairs(statements)
     annotations = _annotation_nodes(statements, pl.concat([targets, bodies]))
     made = statements.pairs(*dialects.CREATOR).filter(pl.col("s").is_in(annotations.implode()))
     agents = pl.concat([made, statements.pairs(HOONOH["from"], PROV.wasAssociatedWith)])
+    identity = lookup("o", structure.identities(agents["o"], statements))
     agents = (
         agents.select(pl.col("o").unique())
-        .with_columns(name=minter.name("agent", "o"))
+        .with_columns(identity=pl.coalesce(identity, "o"))
+        .with_columns(name=minter.name("agent", "identity"))
         .with_columns(public=minter.iri("agent", pseudonyms.person("name")))
     )
     is_named = pl.col("name").is_in(pseudonyms.named.implode())
@@ -152,10 +157,8 @@ def _roles(statements: Statements, pseudonyms: Pseudonyms) -> tuple[pl.DataFrame
 
 def _annotation_nodes(statements: Statements, links: pl.DataFrame) -> pl.Series:
     """Annotations with their own bodies, regions and selectors."""
-    described = statements.pairs(*dialects.TEXT, *dialects.SOURCE, *_NESTED)["s"]
-    is_own = pl.col("o").is_in(described.implode()) | pl.col("o").str.contains(
-        r"^_:|/\.well-known/genid/"
-    )
+    described = statements.pairs(*dialects.TEXT, *dialects.SOURCE)["s"]
+    is_own = pl.col("o").is_in(described.implode()) | structure.is_blank("o")
     nodes = newest = links.filter(is_own)["o"].unique()
     nested = statements.pairs(*_NESTED).filter(is_own | pl.col("s").is_in(nodes.implode()))
     while len(newest):
@@ -176,7 +179,9 @@ def _filtered(
         is_score, *(pl.col(role) & property_.is_in(allowed) for role, allowed in ALLOWED.items())
     )
     # A tag that happens to spell somebody's account name is still a tag.
-    names_person = terms.is_resource("o") | (property_.is_in(_AGENT) & pl.col("annotation"))
+    names_person = terms.is_resource("o") | (
+        property_.is_in(dialects.CREATOR) & pl.col("annotation")
+    )
     return (
         data.join(roles.lazy(), on="s", how="left", maintain_order="left")
         .filter(is_allowed)
