@@ -26,20 +26,24 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - start
 
 
+# A process inherits the peak memory of the one that starts it, so a small one does that.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
+
 def python(*arguments):
     """Wall time and peak memory of a Python process."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            raise RuntimeError(errors.read().decode())
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9)
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, arguments)]
+    result = subprocess.run(launch, capture_output=True, text=True)
+    if result.returncode:
+        raise RuntimeError(result.stderr)
+    seconds, peak = map(float, result.stdout.split())
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9)
 
 
 def command(*arguments):

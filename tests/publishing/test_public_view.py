@@ -20,7 +20,8 @@ PEOPLE = """
 :a4 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :willing .
 :a5 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :tagger .
 :a6 oa:hasTarget :print ; oa:bodyValue "owl" ; dcterms:creator :secret9 .
-[] oa:hasTarget :a1 ; oa:motivatedBy oa:assessing ; oa:bodyValue "accept" ; oa:annotatedBy :secret6 .
+[] oa:hasTarget :a1 ; oa:motivatedBy oa:assessing ; oa:bodyValue "accept" ;
+    oa:annotatedBy :secret6 .
 
 :secret1 a foaf:Person ; skos:prefLabel "secret7" ; foaf:account [ rdf:value "secret8" ] .
 :secret9 tg:consentsToPublish true, false .
