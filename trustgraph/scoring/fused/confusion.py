@@ -17,9 +17,10 @@ from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.verdicts import Verdicts
 
 _MOST_TERMS, _MOST_CELLS = 24, 50_000_000
-SHARED_ROUNDS, OWN_ROUNDS = 3, 4
-ABILITY_PRIOR, MATRIX_PRIOR = 4, 6
+SHARED_ROUNDS, OWN_ROUNDS = 1, 5
+ABILITY_PRIOR, MATRIX_PRIOR = 6, 4
 REVIEWED_WORTH = 2
+TYPICAL_VOTES = 20
 
 
 def fits(crowd: Crowd) -> bool:
@@ -32,22 +33,27 @@ def confusions(crowd: Crowd, voice: Reals, verdicts: Verdicts, start: Reals) -> 
     claims = crowd.claims
     truth = np.full((crowd.terms, claims.item[-1] + 1), 0.001)
     truth[claims.term, claims.item] += start
+    truth /= truth.sum(axis=0)
     allowed = _allowed(crowd, verdicts)
     worth = 1 + (REVIEWED_WORTH - 1) * np.minimum(sums(claims.item, verdicts.known), 1)
     voice = voice / crowd.breadth
     results = []
     for rounds, is_own in ((SHARED_ROUNDS, False), (OWN_ROUNDS, True)):
-        for left in reversed(range(rounds)):
-            truth *= allowed
-            truth /= truth.sum(axis=0)
-            counts = _Counts.of(crowd, voice, truth * worth)
-            said = counts.tabled(is_own) if left else counts.without_own_item(is_own)
-            scores = np.stack([sums(crowd.item, voice * logs) for logs in said])
-            scores += np.log(truth.sum(axis=1, keepdims=True) + 1)
-            truth = np.exp(scores - scores.max(axis=0)) + 1e-12
-            truth /= truth.sum(axis=0)
-        results.append(logit(truth[claims.term, claims.item]))
+        for _ in range(rounds):
+            counts = _Counts.of(crowd, voice, truth)
+            truth = _posterior(counts, counts.tabled(is_own), truth)
+        reviewed = truth * allowed
+        counts = _Counts.of(crowd, voice, reviewed * (worth / reviewed.sum(axis=0)), counts.usual)
+        final = _posterior(counts, counts.without_own_item(is_own), truth)
+        results.append(logit(final[claims.term, claims.item]))
     return results[0], results[1]
+
+
+def _posterior(counts: "_Counts", said: Iterator[Reals], before: Reals) -> Reals:
+    scores = np.stack([sums(counts.crowd.item, counts.voice * logs) for logs in said])
+    scores += np.log(before.sum(axis=1, keepdims=True) + 1)
+    odds: Reals = np.exp(scores - scores.max(axis=0)) + 1e-12
+    return odds / odds.sum(axis=0)
 
 
 def _allowed(crowd: Crowd, verdicts: Verdicts) -> Reals:
@@ -73,13 +79,16 @@ class _Counts:
     """The crowd's confusion matrix."""
 
     @classmethod
-    def of(cls, crowd: Crowd, voice: Reals, truth: Reals) -> "_Counts":
+    def of(cls, crowd: Crowd, voice: Reals, truth: Reals, usual: Reals | None = None) -> "_Counts":
         terms = crowd.terms
         cell = crowd.annotator * terms + crowd.term
         size = (int(crowd.annotator.max()) + 1) * terms
         table = np.stack([sums(cell, voice * one[crowd.item], size) for one in truth])
         table = table.reshape(terms, -1, terms)
-        usual = table.sum(axis=1) + 0.5 + np.eye(terms)
+        if usual is None:
+            # The typical annotator, and not the few who gave most of the votes.
+            say = TYPICAL_VOTES / (TYPICAL_VOTES + table.sum(axis=(0, 2)))
+            usual = say @ table + 0.5 + np.eye(terms)
         table[:, 0] = 0
         return cls(crowd, voice, truth, cell, table, usual / usual.sum(axis=1, keepdims=True))
 

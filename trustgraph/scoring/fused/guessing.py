@@ -11,41 +11,31 @@ import numpy as np
 from trustgraph.logic import Reals
 from trustgraph.scoring.fused.arrays import logit, sums, totals
 from trustgraph.scoring.fused.crowd import Crowd
-from trustgraph.scoring.fused.rivalry import settled
-from trustgraph.scoring.fused.verdicts import Verdicts
 
-ROUNDS = 5
-SKILL_PRIOR, HABIT_PRIOR = 4, 10
+SKILL_PRIOR, HABIT_PRIOR = 8, 20
+KNEW_IF_RIGHT = 0.7
 
 
-def knowing_or_guessing(crowd: Crowd, voice: Reals, verdicts: Verdicts, truth: Reals) -> Reals:
-    """Each claim's log-odds, by EM from `truth`. An annotator is judged by their other items."""
-    claims = crowd.claims
-    first_claims = np.flatnonzero(np.diff(claims.item, prepend=-1))
-    tried = crowd.elsewhere(np.ones(len(voice))) + SKILL_PRIOR
-    knew_if_right = np.full(len(voice), 0.7)
-    for _ in range(ROUNDS):
-        truth = settled(truth, crowd, verdicts, exclusive=True)
-        knew = truth[crowd.claim] * knew_if_right
-        skill = (crowd.elsewhere(knew) + SKILL_PRIOR * knew.mean().clip(0.05, 0.95)) / tried
-        ratio = 1 + skill / (1 - skill) / _habit(crowd, 1 - knew)
-        knew_if_right = 1 - 1 / ratio
-        prior = _shares(sums(claims.term, truth))[claims.term]
-        scores = np.log(prior) + sums(crowd.claim, voice * np.log(ratio))
-        top = np.maximum(np.maximum.reduceat(scores, first_claims), 0)[claims.item]
-        odds = np.exp(scores - top)
-        none_given = np.maximum(1 - totals(claims.item, prior), 0) * np.exp(-top)
-        truth = odds / (totals(claims.item, odds) + none_given)
-    return logit(truth)
+def knowing_or_guessing(crowd: Crowd, voice: Reals, truth: Reals, shares: Reals) -> Reals:
+    """Each claim's log-odds. Annotators are judged by the `truth` of their other claims.
+
+    `shares` says how often each term is the true one.
+    """
+    item = crowd.claims.item
+    knew = KNEW_IF_RIGHT * truth[crowd.claim]
+    usual = SKILL_PRIOR * knew.mean().clip(0.05)
+    skill = (crowd.elsewhere(knew) + usual) / (crowd.elsewhere(np.ones(len(knew))) + SKILL_PRIOR)
+    ratio = 1 + skill / (1 - skill) / _habit(crowd, 1 - knew)
+    prior = shares[crowd.claims.term]
+    scores = np.log(prior) + sums(crowd.claim, voice * np.log(ratio))
+    top = np.maximum.reduceat(scores, np.flatnonzero(np.diff(item, prepend=-1)))[item]
+    odds = np.exp(scores - top)
+    none_given = np.maximum(1 - totals(item, prior), 0) * np.exp(-top)
+    return logit(odds / (totals(item, odds) + none_given))
 
 
 def _habit(crowd: Crowd, guessed: Reals) -> Reals:
     """For each vote, how likely its annotator is to give this term when guessing."""
-    usual = _shares(sums(crowd.term, guessed))[crowd.term]
+    usual = np.bincount(crowd.term)[crowd.term] / len(guessed)
     same = (totals(crowd.usage, guessed) - guessed) * crowd.named
     return (same + HABIT_PRIOR * usual) / (crowd.elsewhere(guessed) + HABIT_PRIOR)
-
-
-def _shares(counts: Reals) -> Reals:
-    shares: Reals = (counts + 1) / (counts + 1).sum()
-    return shares
