@@ -43,8 +43,12 @@ REVIEWS = pl.Schema(
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The schema's columns in its order, null where the frame lacks one."""
-    absent = {name: pl.lit(None, dtype) for name, dtype in schema.items() if name not in frame}
-    return frame.with_columns(**absent).select(schema.names()).cast(schema)
+    given = frame.schema
+    absent = [
+        pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in given
+    ]
+    other = [pl.col(name).cast(t) for name, t in schema.items() if given.get(name, t) != t]
+    return frame.with_columns(*absent, *other)[schema.names()]
 
 
 @dataclass(frozen=True)

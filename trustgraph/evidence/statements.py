@@ -5,6 +5,7 @@ A scan per property is twice as fast as a star join, and pages well on a remote 
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import polars as pl
 
@@ -13,6 +14,8 @@ from trustgraph.rdf.minting import Minter
 from trustgraph.rdf.namespaces import RDF
 from trustgraph.rdf.triples import Triples
 from trustgraph.store import Reader, Settings
+
+_NO_PAIRS = triples.of().select("s", "o")
 
 
 def lookup(key: terms.Column, pairs: pl.DataFrame) -> pl.Expr:
@@ -37,7 +40,9 @@ class Statements:
 
     def single(self, *properties: str) -> pl.DataFrame:
         """As `pairs`, with one object a subject: the least of the first property that has any."""
-        self.prefetch(properties)
+        found = self.pairs(*properties)
+        if found["s"].n_unique() == len(found):
+            return found
         found = pl.concat(self._scanned[property_].sort("o") for property_ in properties)
         return found.unique("s", keep="first")
 
@@ -49,6 +54,8 @@ class Statements:
 
     def about(self, subjects: pl.Series) -> Triples:
         """Every statement about these subjects."""
+        if subjects.is_empty():
+            return triples.of()
         if isinstance(self._source, pl.DataFrame):
             return self._source.filter(pl.col("s").is_in(subjects.implode()))
         iris = subjects.filter(subjects.str.starts_with("<")).unique().sort()
@@ -74,7 +81,13 @@ class Statements:
         """Free what has been scanned."""
         self._scanned.clear()
 
+    @cached_property
+    def _present(self) -> frozenset[str]:
+        return frozenset(self.everything()["p"].unique())
+
     def _scan(self, property_: str) -> pl.DataFrame:
         if isinstance(self._source, pl.DataFrame):
-            return self._source.filter(pl.col("p") == property_).select("s", "o").unique()
+            if property_ not in self._present:
+                return _NO_PAIRS
+            return self._source.select("s", "o").filter(self._source["p"] == property_).unique()
         return self._source.select(sparql.load("evidence/pairs", property=property_))

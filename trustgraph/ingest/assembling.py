@@ -15,7 +15,7 @@ from trustgraph.ingest.graphs import binding, blank_nodes, old_scores
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.reading import Part, graph_of
 from trustgraph.ingest.report import counted
-from trustgraph.ingest.tables.describing import describe_rows
+from trustgraph.ingest.tables.describing import describe_rows, with_terms
 from trustgraph.ingest.tables.records import describe_records
 from trustgraph.ingest.tables.rows import Rows, normalise
 from trustgraph.rdf.namespaces import OA_2012, RDF, TG
@@ -108,19 +108,12 @@ def _table(
     if layout.kind in ("profiles", "artefacts"):
         data = describe_records(table, layout, minter).with_columns(document=document)
         return Assembly(data, _GIVEN.to_frame(), _checked_records(part, data))
-    rows = _without_derived(
-        normalise(table, layout, options, verdicts.usable_schemes(own), minter), stored
-    )
+    rows = normalise(table, layout, options, verdicts.usable_schemes(own), minter)
+    rows = with_terms(_without_derived(rows, stored), minter)
     data = describe_rows(rows, minter).with_columns(document=document)
-    tags = rows.annotations.select(
-        s=minter.iri("annotation", "id"), is_review=False, is_scorable=pl.col("tag").is_not_null()
-    )
-    reviews = rows.reviews.select(
-        s=minter.iri("annotation", "id"), whole=minter.iri("annotation", "annotation")
-    ).with_columns(is_review=True, is_scorable=False)
-    given = pl.concat(
-        [_GIVEN.to_frame(), tags.head(len(rows.annotations)), reviews], how="diagonal"
-    )
+    tags = rows.annotations.select("s", is_review=False, is_scorable=pl.col("tag").is_not_null())
+    reviews = rows.reviews.select("s", "whole", is_review=True, is_scorable=False)
+    given = pl.concat([_GIVEN.to_frame(), tags, reviews], how="diagonal")
     # A complete row conforms by the way it is written.
     incomplete = rows.given.with_columns(row=table.numbers).filter(
         pl.col("annotator").is_null() | pl.col("tag").is_null(), pl.col("target").is_not_null()

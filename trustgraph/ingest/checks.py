@@ -35,7 +35,7 @@ def problems(data: Triples) -> pl.DataFrame:
 
 
 def _forms(data: Triples) -> pl.DataFrame:
-    """A number for each subject, which sums up its statements and those of its targets and bodies."""
+    """For each subject, a number for its statements and those of its targets and bodies."""
     property_, value = pl.col("p"), pl.col("o")
     time = pl.when(property_.is_in(dialects.TIME)).then(value)
     kind = (

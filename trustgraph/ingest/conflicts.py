@@ -1,4 +1,4 @@
-"""Ids that come again: with the same content they add nothing, and with other content they clash."""
+"""How ids that come again differ from what they were before."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -63,9 +63,11 @@ def _described(data: pl.DataFrame, nodes: pl.DataFrame, context: Context) -> pl.
 
 def compare(new: pl.DataFrame, earlier: Statements, context: Context) -> Differences:
     """How triples with their `document` differ from what was there before them."""
-    known = structure.target_pairs(earlier)["s"].implode()
+    known = structure.target_pairs(earlier)["s"]
     statements = Statements(new, earlier.minter)
-    again = structure.target_pairs(statements).filter(pl.col("s").is_in(known))["s"]
+    again = known.clear()
+    if len(known):
+        again = structure.target_pairs(statements).filter(pl.col("s").is_in(known.implode()))["s"]
     nothing = new.clear()
     changed, restated = (
         nothing.select("document", "s", old="o", new="o"),

@@ -11,7 +11,7 @@ from trustgraph.evidence.reading import media_start
 from trustgraph.evidence.structure import FRAGMENT
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.tables.columns import KNOWN_HEADERS, lay_out
-from trustgraph.ingest.tables.reading import from_frame, header_key
+from trustgraph.ingest.tables.reading import from_frame, header_key, object_text
 from trustgraph.ingest.tables.rows import normalise
 from trustgraph.rdf.minting import as_iri
 from trustgraph.store import Settings
@@ -28,7 +28,7 @@ def raw_evidence(frame: Any, options: Options | None = None) -> tuple[RawEvidenc
     layout = lay_out(table, options.columns, "annotations")
     rows = normalise(table, layout, options, verdicts.usable_schemes(), Settings().minter)
     given = _with_parts(rows.annotations)
-    annotations = given.filter(pl.col("tag").is_not_null()).with_columns(
+    annotations = given.drop_nulls("tag").with_columns(
         time=pl.coalesce("time", "end", "start"),
         typing_ms=pl.coalesce(
             "typing_ms", (pl.col("end") - pl.col("start")).dt.total_milliseconds()
@@ -46,9 +46,8 @@ def raw_evidence(frame: Any, options: Options | None = None) -> tuple[RawEvidenc
         targets=given["target"].n_unique(),
         unscorable=len(given) - len(annotations),
     )
-    raw = RawEvidence(
-        conform(annotations, ANNOTATIONS), conform(rows.reviews, REVIEWS), counts=counts
-    )
+    reviews = rows.reviews.with_row_index("id")
+    raw = RawEvidence(conform(annotations, ANNOTATIONS), conform(reviews, REVIEWS), counts=counts)
     return raw, rows.given
 
 
@@ -69,11 +68,11 @@ def _as_polars(frame: Any, options: Options) -> pl.DataFrame:
 
 
 def _from_pandas(name: str, column: Any) -> pl.Series:
-    cells = column.astype(object).where(column.notna(), None).tolist()
     try:
-        return pl.Series(name, cells)
-    except (TypeError, ValueError, OverflowError):  # mixed types
-        return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)
+        return pl.Series(name, column, nan_to_null=True)
+    except (ImportError, TypeError, ValueError, OverflowError):  # mixed types, or no PyArrow
+        cells = column.astype(object).where(column.notna(), None).tolist()
+        return pl.Series(name, [object_text(cell) for cell in cells], pl.String)
 
 
 def _with_parts(annotations: pl.DataFrame) -> pl.DataFrame:

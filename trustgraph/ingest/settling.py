@@ -1,4 +1,4 @@
-"""What becomes of ids that come again: nothing, a refusal, or the replacement that was asked for."""
+"""What becomes of ids that come again: nothing, a refusal, or a replacement if asked for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -126,7 +126,7 @@ def _replaced(
     withdrawn: Sequence[Entry],
     notes: list[str],
 ) -> Settled:
-    """Take the old content out of the batches that stay, and with it the reviews of that content."""
+    """Take the old content out of the batches that stay, with the reviews of that content."""
     entries = store.entries()
     held = removal.stored(store, entries)
     foreign = found.changed.join(held, on="s", how="anti")

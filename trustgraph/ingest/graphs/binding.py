@@ -1,4 +1,4 @@
-"""Each review is bound to what its verdict means, as that may differ from one import to the next."""
+"""Each review is bound to what its verdict means, as that may differ between imports."""
 
 from collections.abc import Sequence
 

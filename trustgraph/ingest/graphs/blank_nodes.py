@@ -5,6 +5,7 @@ and an annotation that comes again in a later export adds nothing. Nodes of one 
 alike in all this are numbered, and stay distinct.
 """
 
+import numpy as np
 import polars as pl
 
 from trustgraph.evidence import Statements, dialects, structure
@@ -25,18 +26,28 @@ def with_iris(graph: pl.DataFrame, minter: Minter) -> pl.DataFrame:
     if not graph.select((_is_blank("s") | _is_blank("o")).any()).item():
         return graph
     statements = Statements(graph, minter)
-    graph = _renamed(graph, _people(statements))
-    nodes = pl.concat(
-        graph.filter(_is_blank(place)).select("document", s=place) for place in ("s", "o")
-    ).unique("s", keep="first", maintain_order=True)
-    contents, deep = _contents(graph.filter(_is_blank("s")))
-    named = _by_position(nodes.join(deep, on="s", how="semi", maintain_order="left"), deep)
+    if len(people := _people(statements)):
+        graph = graph.with_columns(pl.coalesce(lookup(x, people), x).alias(x) for x in "so")
+    nodes = (
+        pl.concat(graph.filter(_is_blank(x)).select("document", label=x) for x in "so")
+        .unique("label", keep="first", maintain_order=True)
+        .with_row_index("node")
+    )
+    numbers = nodes.select(s="label", o="node")
+    # From here on a blank node is its row in `nodes`: `parent` as subject, `child` as object.
+    graph = graph.with_columns(
+        parent=lookup(pl.when(_is_blank("s")).then("s"), numbers).cast(pl.UInt32),
+        child=lookup(pl.when(_is_blank("o")).then("o"), numbers).cast(pl.UInt32),
+    )
+    nodes = nodes.with_columns(level=_levels(len(nodes), graph.drop_nulls(["parent", "child"])))
+    said = graph.drop_nulls("parent").with_columns(level=pl.lit(nodes["level"]).gather("parent"))
+    contents = _contents(len(nodes), said)
     # An annotation is the same one in whatever page it is listed.
     annotations = structure.target_pairs(statements)["s"].implode()
-    parents = graph.filter(_is_blank("o"), ~pl.col("o").is_in(annotations))
-    rest = nodes.join(named, on="s", how="anti", maintain_order="left")
-    named = _by_place(rest.with_columns(content=lookup("s", contents)), parents, named)
-    return _renamed(graph, named.with_columns(o=terms.iri(minter.blank_nodes + pl.col("o"))))
+    links = graph.drop_nulls("child").filter(~pl.col("o").is_in(annotations))
+    names = _by_place(nodes, contents, links, _by_position(nodes, said, contents))
+    iris = pl.select(terms.iri(minter.blank_nodes + pl.lit(names))).to_series()
+    return graph.select(_named("s", iris), "p", _named("o", iris), "document")
 
 
 def _people(statements: Statements) -> pl.DataFrame:
@@ -44,67 +55,66 @@ def _people(statements: Statements) -> pl.DataFrame:
     creators = statements.pairs(*dialects.CREATOR).filter(_is_blank("o"))
     if creators.is_empty():
         return creators
-    made = pl.concat(
-        [structure.target_pairs(statements)["s"], structure.body_pairs(statements)["o"]]
-    )
+    made = structure.target_pairs(statements)["s"].append(structure.body_pairs(statements)["o"])
     creators = creators.filter(pl.col("s").is_in(made.implode()))
     known = structure.identities(creators["o"], statements)
     return known.with_columns(o=statements.minter.iri("agent", terms.text_of("o")))
 
 
-def _renamed(graph: pl.DataFrame, names: pl.DataFrame, places: str = "so") -> pl.DataFrame:
-    return graph.with_columns(
-        pl.coalesce(lookup(pl.when(_is_blank(place)).then(place), names), place).alias(place)
-        for place in places
-    )
+def _levels(size: int, edges: pl.DataFrame) -> pl.Series:
+    """How many levels of blank nodes each has below it, up to `_LEVELS`."""
+    parents, children = edges["parent"].to_numpy(), edges["child"].to_numpy()
+    levels = np.zeros(size, np.int8)
+    for level in range(_LEVELS):
+        levels[parents[levels[children] >= level]] = level + 1
+    return pl.Series(levels)
 
 
-def _contents(said: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A digest `o` of each node `s`, from the leaves up, and the triples of the nodes left over."""
-    contents = said.select("s", "o").clear()
-    for _ in range(_LEVELS):
-        waiting = said.filter(_is_blank("o")).join(said, left_on="o", right_on="s", how="semi")
-        is_waiting = pl.col("s").is_in(waiting["s"].implode())
-        ready, said = said.filter(~is_waiting), said.filter(is_waiting)
-        if ready.is_empty():
-            break
-        lines = _lines(_renamed(ready, contents, "o"), "s", "o")
-        contents = pl.concat([contents, lines.select("s", o=digest("lines"))])
-    return contents, _renamed(said, contents, "o")
+def _named(place: str, names: pl.Series) -> pl.Expr:
+    """The subject or object, with a blank node as its name, or as nothing if it has none yet."""
+    node = pl.col("parent" if place == "s" else "child")
+    name = pl.lit(names).gather(node).fill_null("")
+    return pl.when(node.is_null()).then(place).otherwise(name).alias(place)
 
 
-def _line(other: str) -> pl.Expr:
-    return pl.col("p") + pl.when(_is_blank(other)).then(pl.lit("_:")).otherwise(other)
+def _lines(said: pl.DataFrame, node: str, other: pl.Expr) -> pl.DataFrame:
+    """For each `node`, its distinct statements as one text."""
+    lines = said.select(node=node, lines=pl.col("p") + other).group_by("node").agg("lines")
+    return lines.with_columns(pl.col("lines").list.unique().list.sort().list.join("\n"))
 
 
-def _lines(said: pl.DataFrame, node: str, other: str) -> pl.DataFrame:
-    """For each node, its distinct statements as one text."""
-    lines = said.select(s=node, lines=_line(other)).unique().sort("lines")
-    return lines.group_by("s").agg("lines").with_columns(pl.col("lines").list.join("\n"))
+def _contents(size: int, said: pl.DataFrame) -> pl.Series:
+    """A digest of what is said of each node, from the leaves up."""
+    contents = pl.repeat(None, size, dtype=pl.String, eager=True)
+    for level in said.filter(pl.col("level") < _LEVELS).sort("level").partition_by("level"):
+        lines = _lines(level, "parent", _named("o", contents))
+        contents = contents.scatter(lines["node"], lines.select(digest("lines")).to_series())
+    return contents
 
 
-def _by_position(nodes: pl.DataFrame, said: pl.DataFrame) -> pl.DataFrame:
-    salts = said.group_by("document").agg(salt=_line("o").str.join("\n"))
-    nodes = nodes.with_columns(place=pl.int_range(pl.len()).over("document"))
-    return nodes.join(salts.select("document", digest("salt").alias("salt")), on="document").select(
-        "s", o=digest(pl.format("{} {}", "salt", "place"))
-    )
+def _by_position(nodes: pl.DataFrame, said: pl.DataFrame, contents: pl.Series) -> pl.Series:
+    """Names for the deepest nodes: a digest of all of them in a document, and a number."""
+    is_deep = pl.col("level") == _LEVELS
+    lines = said.filter(is_deep).select("document", line=pl.col("p") + _named("o", contents))
+    whole = lines.group_by("document").agg(pl.col("line").str.join("\n"))
+    salt = lookup("document", whole.select(s="document", o=digest("line")))
+    name = pl.format("{}-{}", salt, is_deep.cum_sum().over("document"))
+    return nodes.select(pl.when(is_deep).then(name)).to_series()
 
 
-def _by_place(nodes: pl.DataFrame, parents: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
-    """Add the names of these nodes, from the top down. There is no cycle among them."""
-    while len(nodes):
-        parents = parents.filter(pl.col("o").is_in(nodes["s"].implode()))
-        waiting = parents.filter(pl.col("s").is_in(nodes["s"].implode()))["o"].implode()
-        above = _lines(_renamed(parents.filter(~pl.col("o").is_in(waiting)), named, "s"), "o", "s")
-        is_waiting = pl.col("s").is_in(waiting)
-        ready = (
-            nodes.filter(~is_waiting)
-            .join(above, on="s", how="left", maintain_order="left")
-            .with_columns(key=pl.concat_str(pl.col("content", "lines").fill_null("")), copy=0)
+def _by_place(
+    nodes: pl.DataFrame, contents: pl.Series, links: pl.DataFrame, names: pl.Series
+) -> pl.Series:
+    """Names for the other nodes, from the top down."""
+    nodes = nodes.with_columns(content=contents).filter(pl.col("level") < _LEVELS)
+    for level in nodes.sort("level", "node", descending=[True, False]).partition_by("level"):
+        mine = links.filter(pl.col("child").is_in(level["node"].implode()))
+        above = _lines(mine, "child", _named("s", names))
+        level = level.join(above, on="node", how="left", maintain_order="left").with_columns(
+            key=pl.concat_str(pl.col("content", "lines").fill_null("")), copy=0
         )
-        if ready["key"].n_unique() < len(ready):
-            ready = ready.with_columns(copy=pl.int_range(pl.len()).over("document", "key"))
-        named = pl.concat([named, ready.select("s", o=digest(pl.format("{} {}", "key", "copy")))])
-        nodes = nodes.filter(is_waiting)
-    return named
+        if level["key"].n_unique() < len(level):
+            level = level.with_columns(copy=pl.int_range(pl.len()).over("document", "key"))
+        found = level.select(digest(pl.format("{} {}", "key", "copy"))).to_series()
+        names = names.scatter(level["node"], found)
+    return names

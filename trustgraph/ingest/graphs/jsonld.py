@@ -26,7 +26,8 @@ _KINDS = {
 }
 _PARTS = frozenset(("source", "full", "items"))
 _TRANSLATED = frozenset(("label", "value", "summary", "prefLabel"))
-_WATCHED = frozenset((*_KINDS, *_PARTS, *_TRANSLATED))
+_REFERENCES = _PARTS.union(_KINDS)
+_WATCHED = _REFERENCES | _TRANSLATED
 _ABSOLUTE = re.compile(r'(?:[A-Za-z][A-Za-z0-9+.-]*|_):[^\s<>"{}|\\^`]+').fullmatch
 _KNOWN_CONTEXTS = re.compile(r"w3\.org/ns/|iiif|europeana\.eu|geojson")
 
@@ -82,6 +83,8 @@ class _Preparer:
         if is_annotation and "type" not in node and "@type" not in node:
             node["@type"] = "oa:Annotation"
         for key, value in node.items():
+            if type(value) is str and (key not in _REFERENCES or _ABSOLUTE(value)):
+                continue
             if key in _WATCHED and key not in own:
                 role = _KINDS.get(key) or (kind if key in _PARTS else None)
                 if key == target and is_annotation and _is_about_annotation(node):
@@ -131,9 +134,9 @@ class _Preparer:
             # SimpleAnnotationServer numbers the blank nodes of each annotation from zero.
             seen = self._blank_labels[id_] = self._blank_labels.get(id_, -1) + 1
             node[key] = f"{id_}-again{seen}" if seen else id_
-        elif kind == "annotation" and ("target" in node or "on" in node):
-            if self._annotations.setdefault(id_, node) is not node:
-                self._twice.append((id_, node))
+        is_annotation = kind == "annotation" and ("target" in node or "on" in node)
+        if is_annotation and self._annotations.setdefault(id_, node) is not node:
+            self._twice.append((id_, node))
 
     def _keep_inline_context(self, node: Node) -> list[Node]:
         inline = self._inline(node.pop("@context"), 0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
+import polars as pl
 import pyoxigraph as ox
 
 from trustgraph.errors import InputError
@@ -33,6 +34,11 @@ _OPENINGS = {
     rf'{_COMMENTS}(?:{_NODE} +){{2}}(?:{_NODE}|".*"\S*) +{_NODE} *\.': ox.RdfFormat.N_QUADS,
     rf"(?i){_COMMENTS}(@?(prefix\s+\S*:|base)\s*<|{_NODE} +(<|a ))": ox.RdfFormat.TRIG,
 }
+_IRI_PART = r"([A-Za-z0-9._~/=&?:,+-]|%[0-9A-F]{2})*"
+_PLAIN_IRI = rf"<https?://[A-Za-z0-9.-]+(/{_IRI_PART})?(#{_IRI_PART})?>"
+_PLAIN_NODE = rf"({_PLAIN_IRI}|_:[0-9a-z]+)"
+_PLAIN_TEXT = rf'"([^"\\]|\\.)*"(@[a-z]{{2}}|\^\^{_PLAIN_IRI})?'
+_PLAIN_TRIPLE = rf"^{_PLAIN_NODE} {_PLAIN_IRI} ({_PLAIN_NODE}|{_PLAIN_TEXT}) \.$"
 _TEXT_OR_NESTING = re.compile(
     r'<<|>>|"""(?:[^\\]|\\.)*?"""|"(?:[^"\\\n]|\\.)*+"|<[^<>\s]*>|#.*', re.ASCII
 )
@@ -95,8 +101,15 @@ def _merged(quads: Callable[[], Iterator[ox.Quad]]) -> bytes:
 
 def _checked(ntriples: bytes) -> bytes:
     """The same triples in canonical form, or none if a term is invalid."""
+    lines = pl.Series([ntriples]).cast(pl.String).str.split("\n").explode().head(-1)
+    is_plain = lines.str.contains(_PLAIN_TRIPLE)
+    if is_plain.all():
+        return ntriples
+    plain, doubtful = (
+        (lines.filter(some) + "\n").str.join().item() for some in (is_plain, ~is_plain)
+    )
     try:
-        return _serialised(ox.parse(ntriples, ox.RdfFormat.N_TRIPLES))
+        return str(plain).encode() + _serialised(ox.parse(doubtful, ox.RdfFormat.N_TRIPLES))
     except SyntaxError:
         return b""
 

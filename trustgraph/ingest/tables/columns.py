@@ -107,9 +107,17 @@ def _tiers(kind: str, role: str) -> tuple[list[str], ...]:
 
 _TIERS = {kind: {role: _tiers(kind, role) for role in roles} for kind, roles in ROLES.items()}
 
-KNOWN_HEADERS = frozenset(
-    key for roles in _TIERS.values() for tiers in roles.values() for tier in tiers for key in tier
-) | frozenset(_TRAITS.split())
+_ROLES_OF = {
+    (kind, tier): {
+        key: [role for role in roles if key in roles[role][tier]]
+        for tiers in roles.values()
+        for key in tiers[tier]
+    }
+    for kind, roles in _TIERS.items()
+    for tier in range(3)
+}
+
+KNOWN_HEADERS = frozenset(_TRAITS.split()).union(*_ROLES_OF.values())
 
 
 def lay_out(table: Table, chosen: Mapping[str, str], kind: str | None = None) -> Layout:
@@ -160,18 +168,13 @@ def _kind(keys: Collection[str], given: Mapping[str, str]) -> str:
 
 def _assign(table: Table, kind: str, tier: int, columns: dict[str, str]) -> None:
     """Give the open roles the headers of one tier, where only one reading is left."""
+    keys = {header: _key(header) for header in table.cells.columns}
     while True:
         options = {
             header: roles
-            for header in table.cells.columns
+            for header, key in keys.items()
             if header not in columns.values()
-            and (
-                roles := [
-                    role
-                    for role, tiers in _TIERS[kind].items()
-                    if role not in columns and _key(header) in tiers[tier]
-                ]
-            )
+            and (roles := [r for r in _ROLES_OF[kind, tier].get(key, ()) if r not in columns])
         }
         if not options:
             return

@@ -1,17 +1,29 @@
 """Tables as triples."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from trustgraph.ingest import schemes
-from trustgraph.ingest.tables.rows import Rows
+from trustgraph.ingest.tables.rows import REVIEW_KEY, Rows, content_of
 from trustgraph.rdf import terms, triples
-from trustgraph.rdf.minting import Minter, as_iri, segment
+from trustgraph.rdf.minting import Minter, as_iri, digest, segment
 from trustgraph.rdf.namespaces import DCTERMS, FOAF, OA, PROV, RDF, TG
 from trustgraph.rdf.triples import Triples
 
 
+def with_terms(rows: Rows, minter: Minter) -> Rows:
+    """Add the term `s` of each annotation and review, and what each review is of, `whole`."""
+    reviews = rows.reviews.with_columns(
+        s=terms.iri(f"{minter.base}annotation/" + digest(content_of(*REVIEW_KEY))),
+        whole=minter.iri("annotation", "annotation"),
+    )
+    annotations = rows.annotations.with_columns(s=minter.iri("annotation", "id"))
+    return replace(rows, annotations=annotations, reviews=reviews)
+
+
 def describe_rows(rows: Rows, minter: Minter) -> Triples:
-    """Annotations with their activities, reviews with their scheme, and the people in both."""
+    """From rows `with_terms`: annotations, activities, reviews, their scheme, and the people."""
     people = pl.concat([rows.annotations["annotator"], rows.reviews["reviewer"]]).unique()
     return triples.concat(
         [
@@ -27,7 +39,7 @@ def describe_rows(rows: Rows, minter: Minter) -> Triples:
 
 
 def _annotations(annotations: pl.DataFrame, minter: Minter) -> Triples:
-    annotations = annotations.with_columns(s=minter.iri("annotation", "id"), concept=as_iri("tag"))
+    annotations = annotations.with_columns(concept=as_iri("tag"))
     return triples.describe(
         annotations,
         pl.col("s"),
@@ -63,7 +75,7 @@ def _activities(annotations: pl.DataFrame, minter: Minter) -> Triples:
     sittings = made.select(pl.col("sitting").unique())
     return triples.concat(
         [
-            triples.describe(made, minter.iri("annotation", "id"), generated),
+            triples.describe(made, pl.col("s"), generated),
             triples.describe(made, pl.col("activity"), activity),
             triples.describe(sittings, minter.iri("sitting", "sitting"), {RDF.type: PROV.Activity}),
         ]
@@ -72,11 +84,11 @@ def _activities(annotations: pl.DataFrame, minter: Minter) -> Triples:
 
 def _reviews(reviews: pl.DataFrame, minter: Minter) -> Triples:
     return triples.describe(
-        reviews.with_columns(s=minter.iri("annotation", "id")),
+        reviews,
         pl.col("s"),
         {
             RDF.type: OA.Annotation,
-            OA.hasTarget: minter.iri("annotation", "annotation"),
+            OA.hasTarget: pl.col("whole"),
             OA.hasBody: pl.col("concept"),
             OA.motivatedBy: OA.assessing,
             DCTERMS.creator: minter.iri("agent", "reviewer"),

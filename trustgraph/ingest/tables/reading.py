@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -43,6 +44,7 @@ class Table:
             raise self.error(index, f"{what} is empty. Fill it in, or remove the row.")
 
 
+@lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
     """A header without its case, spacing and punctuation: `User ID` gives `userid`."""
     return re.sub(r"[\W_]+", "", header.casefold())
@@ -81,15 +83,19 @@ def tables_in(document: Document, keys: Collection[str]) -> list[Table]:
 
 def from_frame(name: str, frame: pl.DataFrame, first_number: int = 1) -> Table:
     """A frame of any types, as the text that a file would hold."""
-    text = frame.select(_as_text(frame[header]) for header in frame.columns)
-    cells = text.select(pl.all().str.strip_chars().replace("", None))
+    text = pl.all().str.strip_chars()
+    cells = pl.DataFrame([_as_text(column) for column in frame]).select(
+        pl.when(text != "").then(text)
+    )
     numbers = pl.int_range(first_number, first_number + len(cells), eager=True)
-    if cells.width:
+    if cells.width and all(column.has_nulls() for column in cells):
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         cells, numbers = cells.filter(filled), numbers.filter(filled)
     table = Table(name, cells, numbers)
     for column in cells:
-        if len(too_long := (column.str.len_chars() > limits.FIELD_CHARACTERS).arg_true()):
+        if column.estimated_size() > limits.FIELD_CHARACTERS and len(
+            too_long := (column.str.len_chars() > limits.FIELD_CHARACTERS).arg_true()
+        ):
             raise table.error(too_long[0], _TOO_LONG)
     return table
 
@@ -120,7 +126,7 @@ def _members(name: str, record: Mapping[str, Any], *path: str) -> Iterator[tuple
         if isinstance(value, dict):
             yield from _members(name, value, *path, key)
         else:
-            yield ".".join((*path, key)), _object_text(value)
+            yield ".".join((*path, key)), object_text(value)
 
 
 def _as_text(column: pl.Series) -> pl.Series:
@@ -130,13 +136,11 @@ def _as_text(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Duration):
         return column.dt.total_milliseconds().cast(pl.String) + " ms"
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary):
-        return pl.Series(
-            column.name, [_object_text(value) for value in column.to_list()], pl.String
-        )
+        return pl.Series(column.name, [object_text(value) for value in column.to_list()], pl.String)
     return column.cast(pl.String)
 
 
-def _object_text(value: object) -> str | None:
+def object_text(value: object) -> str | None:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, list):

@@ -7,6 +7,7 @@ import polars as pl
 
 from trustgraph.errors import InputError
 from trustgraph.evidence import verdicts
+from trustgraph.evidence.model import conform
 from trustgraph.evidence.verdicts import Scheme
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.schemes import meanings, scheme_for
@@ -17,6 +18,9 @@ from trustgraph.rdf.minting import Minter, digest
 from trustgraph.rdf.terms import TIME
 
 _NO_VERDICT = ("na", "n/a", "nan", "null", "\\n", "pending", "unreviewed", "not reviewed")
+REVIEW_KEY = ("annotation", "reviewer", "time", "spelling")
+"""What tells one review from another."""
+
 _SAID = ["annotator", "target", "tag"]
 _DETAILS = {
     "time": TIME,
@@ -29,7 +33,9 @@ _DETAILS = {
     "field": pl.String(),
 }
 _REVIEW = ["verdict", "reviewer", "review_time", "pick"]
-_SCHEMA = dict.fromkeys(["id", *_SAID, *_REVIEW], pl.String()) | _DETAILS | {"review_time": TIME}
+_SCHEMA = pl.Schema(
+    dict.fromkeys(["id", *_SAID, *_REVIEW], pl.String()) | _DETAILS | {"review_time": TIME}
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Rows:
     annotations: pl.DataFrame
     """Those columns and the details, once for each id. The tag may be null."""
     reviews: pl.DataFrame
-    """`id`, `annotation`, `reviewer`, `time`, `pick`, and `verdict`, `value` and `concept`."""
+    """`REVIEW_KEY`, `pick`, and the `verdict`, `value` and `concept` of the spelling."""
     scheme: Scheme | None
 
 
@@ -79,21 +85,28 @@ def _typed(table: Table, layout: Layout, options: Options) -> pl.DataFrame:
             measure, unit = role.split("_")
             scale = 1 if unit == "ms" else 1000
             columns.setdefault(f"{measure}_ms", values.milliseconds(table, header, role, scale))
+        elif role == "verdict":
+            columns[role] = _spellings(table.cells[header], options)
         elif role == "confidence":
             columns[role] = values.numbers(table, header, role)
         else:
             columns["id" if role == "annotation" else role] = table.cells[header]
-    absent = {name: pl.lit(None, dtype) for name, dtype in _SCHEMA.items() if name not in columns}
-    rows = pl.DataFrame(columns).with_columns(**absent)
-    if "verdict" in columns:
-        written = rows["verdict"].drop_nulls().unique()
-        spelled = pl.select(verdicts.spelling(pl.lit(written))).to_series()
-        unreviewed = dict.fromkeys(set(_NO_VERDICT) - meanings(options).keys())
-        rows = rows.with_columns(pl.col("verdict").replace(written, spelled.replace(unreviewed)))
-    return rows
+    return conform(pl.DataFrame(columns), _SCHEMA)
 
 
-def _content(*names: str) -> pl.Expr:
+def _spellings(column: pl.Series, options: Options) -> pl.Series:
+    written = column.drop_nulls().unique()
+    unreviewed = set(_NO_VERDICT) - meanings(options).keys()
+    spelled = pl.select(verdicts.spelling(pl.lit(written))).to_series()
+    changes = {
+        text: None if spelling in unreviewed else spelling
+        for text, spelling in zip(written, spelled, strict=True)
+        if spelling != text or spelling in unreviewed
+    }
+    return column.replace(changes) if changes else column
+
+
+def content_of(*names: str) -> pl.Expr:
     parts = (pl.col(name).to_physical().cast(pl.String).fill_null("") for name in names)
     return pl.concat_str(parts, separator="\x1f")
 
@@ -106,10 +119,10 @@ def _with_ids(rows: pl.DataFrame) -> pl.DataFrame:
     """
     if not rows["id"].has_nulls():
         return rows
-    content = _content(*_SAID, "time", "start", "media_ms", "sitting", "field")
+    content = content_of(*_SAID, "time", "start", "media_ms", "sitting", "field")
     rows = rows.with_columns(content=pl.when(pl.col("id").is_null()).then(content), copy=0)
     if rows["content"].drop_nulls().is_duplicated().any():
-        order = _content(*_REVIEW, *_DETAILS).rank("ordinal").over("content", "reviewer")
+        order = content_of(*_REVIEW, *_DETAILS).rank("ordinal").over("content", "reviewer")
         rows = rows.with_columns(copy=order - 1)
     return rows.with_columns(id=pl.coalesce("id", digest(pl.format("{}\x1f{}", "content", "copy"))))
 
@@ -134,17 +147,13 @@ def _one_for_each_id(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
 def _reviews(reviewed: pl.DataFrame, scheme: Scheme | None) -> pl.DataFrame:
     known = scheme.frame() if scheme else verdicts.MEANINGS.to_frame()
     pick = pl.col("pick").str.to_lowercase()
-    return (
-        reviewed.select(
-            "reviewer",
-            annotation="id",
-            spelling="verdict",
-            time=pl.coalesce("review_time", "time", "end", "start"),
-            pick=pl.when(pick.is_in(["audit", "doubt"])).then(pick),
-        )
-        .join(known, on="spelling")
-        .with_columns(id=digest(_content("annotation", "reviewer", "time", "spelling")))
-        .sort("pick", nulls_last=True)
-        .unique("id", keep="first", maintain_order=True)
-        .drop("spelling")
+    reviews = reviewed.select(
+        "reviewer",
+        annotation="id",
+        spelling="verdict",
+        time=pl.coalesce("review_time", "time", "end", "start"),
+        pick=pl.when(pick.is_in(["audit", "doubt"])).then(pick),
     )
+    if reviews["annotation"].n_unique() < len(reviews):
+        reviews = reviews.group_by(*REVIEW_KEY, maintain_order=True).agg(pl.col("pick").min())
+    return reviews.join(known, on="spelling", maintain_order="left")

@@ -36,7 +36,7 @@ def sheets(document: Document) -> dict[str, pl.DataFrame]:
 
 
 def _check_extent(document: Document) -> None:
-    """One stray cell far down and one far to the right would have the reader allocate all between."""
+    """The reader allocates every cell up to the last row and column that has a value."""
     if not zipfile.is_zipfile(io.BytesIO(document.data)):
         return
     with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
