@@ -7,6 +7,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test reads or writes the files that the user keeps for their endpoints."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRUSTGRAPH_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("TRUSTGRAPH_STORE", raising=False)
+        yield
+
+
 @pytest.fixture
 def store(tmp_path):
     with TrustStore(tmp_path / "store") as store:

@@ -8,12 +8,13 @@ from trustgraph.errors import TrustGraphError
 if TYPE_CHECKING:
     from trustgraph.api import TrustStore, score
     from trustgraph.logic import Opinion
+    from trustgraph.store import Connection
 
-__all__ = ["Opinion", "TrustGraphError", "TrustStore", "score"]
+__all__ = ["Connection", "Opinion", "TrustGraphError", "TrustStore", "score"]
 __version__ = "0.1.0"
 
 # Resolved on first use, so that the command line starts without NumPy and Polars.
-_HOMES = {"Opinion": "logic", "TrustStore": "api", "score": "api"}
+_HOMES = {"Connection": "store", "Opinion": "logic", "TrustStore": "api", "score": "api"}
 
 
 def __getattr__(name: str) -> Any:

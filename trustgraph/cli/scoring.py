@@ -71,11 +71,16 @@ def status(store: TrustStore, format_: str) -> None:
 @main.command()
 @with_store
 @score_options
+@click.option(
+    "--into",
+    metavar="FOLDER|FILE",
+    help="Leave this store as it is, and put the scores in another store or a file.",
+)
 @scheduler_option
 @format_option
-def score(store: TrustStore, format_: str, **options: Any) -> None:
+def score(store: TrustStore, into: str | None, format_: str, **options: Any) -> None:
     """Compute, validate and replace the scores."""
-    summary = store.score(**options)
+    summary = store.score_into(into, **options) if into else store.score(**options)
     if format_ == "json":
         show_json(asdict(summary))
     elif format_ == "csv":

@@ -16,7 +16,7 @@ from trustgraph.errors import InputError
 from trustgraph.publishing.spreadsheet import write_xlsx
 from trustgraph.rdf import triples
 from trustgraph.rdf.minting import Minter
-from trustgraph.rdf.namespaces import PREFIXES, TG
+from trustgraph.rdf.namespaces import PREFIXES
 from trustgraph.rdf.triples import Triples
 
 RDF_FORMATS = {
@@ -83,9 +83,7 @@ def write_rdf(
 
 
 def _in_graphs(chunk: Triples, minter: Minter) -> pl.DataFrame:
-    subject = pl.col("s").str
-    is_score = subject.starts_with(f"<{minter.scores}") | subject.starts_with(f"<{TG.iri}")
-    name = pl.when(is_score).then(pl.lit("scores")).otherwise(pl.lit("evidence"))
+    name = pl.when(minter.is_score("s")).then(pl.lit("scores")).otherwise(pl.lit("evidence"))
     graphs = chunk.with_columns(g=f"<{minter.base}graph/" + name + ">")
     return graphs.sort("g", maintain_order=True)
 

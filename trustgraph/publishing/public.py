@@ -172,9 +172,7 @@ def _filtered(
     data: pl.LazyFrame, roles: pl.DataFrame, people: pl.DataFrame, pseudonyms: Pseudonyms
 ) -> pl.LazyFrame:
     minter, subject, property_ = pseudonyms.minter, pl.col("s"), pl.col("p")
-    is_score = (
-        subject.str.starts_with(f"<{minter.scores}") | subject.str.starts_with(f"<{TG.iri}")
-    ) & ~subject.str.starts_with(f"<{stereotypes_prefix(minter)}")
+    is_score = minter.is_score("s") & ~subject.str.starts_with(f"<{stereotypes_prefix(minter)}")
     is_allowed = pl.any_horizontal(
         is_score, *(pl.col(role) & property_.is_in(allowed) for role, allowed in ALLOWED.items())
     )

@@ -13,6 +13,7 @@ import polars as pl
 import pyoxigraph as ox
 
 from trustgraph.rdf import terms
+from trustgraph.rdf.namespaces import TG
 from trustgraph.rdf.terms import Column
 
 DIGEST = r"~[0-9a-f]{20}"
@@ -63,6 +64,11 @@ class Minter:
     def blank_nodes(self) -> str:
         """Where imported blank nodes get their IRIs."""
         return f"{self.base}.well-known/genid/"
+
+    def is_score(self, subjects: Column) -> pl.Expr:
+        """Whether a run writes what is said about each subject, the cubes' structure included."""
+        subject = terms.column(subjects).str
+        return subject.starts_with(f"<{self.scores}") | subject.starts_with(f"<{TG.iri}")
 
     def iri(self, kind: str, names: Column) -> pl.Expr:
         """The term for each name."""
