@@ -187,6 +187,12 @@ def test_the_command_prints_json_and_writes_a_report_that_stands_alone(museum, t
     assert not report.select("script, link, [src], [href]")
 
 
+def test_the_report_names_no_annotator(museum, tmp_path):
+    evaluation = museum.evaluate("graph-kernel", folds=2, report=tmp_path / "report.html")
+    assert any("user" in remark for remark in evaluation.remarks)
+    assert "user" not in (tmp_path / "report.html").read_text()
+
+
 def test_text_stays_text_in_a_page():
     text = "<b>bold</b> & {braces}"
     html = page.document(text, page.section(text, page.table(pl.DataFrame({text: [text]})), text))

@@ -53,7 +53,7 @@ class Peers(Experts):
         It counts from the next run. Without `trust`, that is learned from how often the peer agrees
         with our reviews. With `same_names`, its ids for artefacts and annotators are ours.
         """
-        from trustgraph.ingest import read_graph
+        from trustgraph.ingest.reading import read_graph
 
         if trust is not None and not 0 <= trust <= 1:
             raise InputError(f"The trust must lie between 0 and 1, such as 0.8, not {trust}.")

@@ -59,7 +59,7 @@ def evaluate(
         show(evaluation.table, format_)
     else:
         _summarise(evaluation)
-    for note in evaluation.notes:
+    for note in (*evaluation.notes, *evaluation.remarks):
         say(note)
     if options["report"]:
         say(f"Wrote {options['report']}.")

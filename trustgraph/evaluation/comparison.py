@@ -51,6 +51,8 @@ class Evaluation:
     predictions: pl.DataFrame
     """Each held-out annotation with each method's `trust` and `decision`."""
     notes: tuple[str, ...]
+    remarks: tuple[str, ...]
+    """The methods' own notes. They may name annotators, so the report leaves them out."""
 
     @property
     def table(self) -> pl.DataFrame:
@@ -81,7 +83,7 @@ def compare(
     if not 0 <= threshold <= 1:
         raise InputError(f"--threshold must lie between 0 and 1, not {threshold}.")
     plan = splits.plan(evidence, split)
-    said, notes = held_out(evidence, plan.folds, runs)
+    said, remarks = held_out(evidence, plan.folds, runs)
     truth = said[ACCEPT_EVERYTHING]
     wrong = int((~truth["right"]).sum())
 
@@ -109,7 +111,8 @@ def compare(
         for_each(figures.calibration),
         for_each(figures.acceptance),
         for_each(lambda rows: rows.select("id", "fold", "right", "trust", "decision")),
-        (*plan.notes, *_cautions(len(truth) - wrong, wrong), *notes),
+        (*plan.notes, *_cautions(len(truth) - wrong, wrong)),
+        tuple(remarks),
     )
 
 

@@ -36,6 +36,8 @@ def with_reputation(evidence: Evidence) -> pl.DataFrame:
         ),
     }
     profiles = evidence.background.profiles(people["name"]).join(people, on="name")
+    is_person = pl.col("value").is_in(evidence.annotations["annotator"].implode())
+    profiles = profiles.filter(~(pl.col("is_resource") & is_person))
     for (property_,), rows in sorted(profiles.partition_by("property", as_dict=True).items()):
         traits |= _traits(property_, rows)
     return pl.DataFrame([_row(*trait) for trait in traits.items()], _SCHEMA)

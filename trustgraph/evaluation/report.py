@@ -14,6 +14,7 @@ SCORES = tuple(metric for metric in UNDEFINED_BECAUSE if metric not in DECISIONS
 
 _SIGNIFICANT = 0.05
 _LEAST_IN_BIN = 5
+_LEAST_ACCEPTED = 30
 
 
 def table(evaluation: Evaluation, metrics: Sequence[str], intervals: bool = True) -> pl.DataFrame:
@@ -34,31 +35,34 @@ def table(evaluation: Evaluation, metrics: Sequence[str], intervals: bool = True
 
 def undefined(evaluation: Evaluation) -> list[str]:
     """A sentence for each metric that some method has no value for."""
-    missing = evaluation.metrics.drop_nulls("undefined")
+    missing, everyone = evaluation.metrics.drop_nulls("undefined"), len(evaluation.confusion)
     reasons = missing.group_by("metric", "undefined", maintain_order=True).agg("method")
     return [
-        f"{metric} is undefined for {', '.join(methods)}: {reason}."
+        f"{metric} is undefined for {'each' if len(methods) == everyone else ', '.join(methods)}: "
+        f"{reason}."
         for metric, reason, methods in reasons.iter_rows()
     ]
 
 
 def conclusions(evaluation: Evaluation) -> list[str]:
-    """For each method, how its wrong calls compare with those of accepting everything."""
-    counts = evaluation.confusion.select(
-        "method", errors=pl.col("false_positives") + pl.col("false_negatives")
-    )
+    """Which methods make fewer wrong calls than accepting everything, and which make more."""
+    errors = pl.col("false_positives") + pl.col("false_negatives")
     tests = evaluation.tests.filter(against=ACCEPT_EVERYTHING, test="t")
-    sentences = []
-    for row in tests.join(counts, on="method", maintain_order="left").iter_rows(named=True):
-        errors, p_value = row["errors"], row["p_value"]
-        verdict = "no difference is shown"
-        if p_value is not None and p_value < _SIGNIFICANT:
-            verdict = "it is better" if errors < evaluation.wrong else "it is worse"
-        evidence = "" if p_value is None else f" (paired t-test by target, {_p(p_value)})"
-        sentences.append(
-            f"{row['method']} makes {errors:,} wrong calls where accepting everything makes "
-            f"{evaluation.wrong:,}: {verdict}{evidence}."
-        )
+    rows = tests.join(evaluation.confusion, on="method", maintain_order="left")
+    is_clear = (pl.col("p_value") < _SIGNIFICANT).fill_null(False)
+    sentences = [f"Accepting everything makes {evaluation.wrong:,} wrong calls."]
+    for opening, chosen in (
+        (
+            f"Fewer, by a paired t-test at {_SIGNIFICANT:.0%}",
+            is_clear & (errors < evaluation.wrong),
+        ),
+        ("No clear difference", ~is_clear),
+        (f"More, by a paired t-test at {_SIGNIFICANT:.0%}", is_clear & (errors > evaluation.wrong)),
+    ):
+        found = rows.filter(chosen).select("method", errors)
+        if len(found):
+            listed = ", ".join(f"{method} ({count:,})" for method, count in found.iter_rows())
+            sentences.append(f"{opening}: {listed}.")
     return sentences
 
 
@@ -66,7 +70,8 @@ def html(evaluation: Evaluation) -> str:
     return page.document(
         "How well the methods judge these annotations",
         page.paragraph(evaluation.headline),
-        page.bullets([*conclusions(evaluation), *evaluation.notes]),
+        page.paragraph(" ".join(conclusions(evaluation))),
+        page.bullets(evaluation.notes),
         page.section(
             "Trust against the reviews",
             page.paragraph(
@@ -132,7 +137,11 @@ def _lines(rows: pl.DataFrame, x: str, y: str) -> list[charts.Line]:
 def _acceptance(evaluation: Evaluation) -> str:
     right = 1 - evaluation.wrong / evaluation.reviews
     baseline = charts.Line(ACCEPT_EVERYTHING, (0, 1), (right, right), is_reference=True)
-    series = [*_lines(evaluation.acceptance, "share", "precision"), baseline]
+    # The precision of the first few would only stretch the axis.
+    points = evaluation.acceptance.filter(
+        pl.col("share") >= min(_LEAST_ACCEPTED / evaluation.reviews, 0.2)
+    )
+    series = [*_lines(points, "share", "precision"), baseline]
     return page.figure(
         charts.lines(series, "Share accepted", "Precision"),
         "Accepting the most trusted first: the higher a line stays, the less there is to review.",

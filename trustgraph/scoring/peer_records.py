@@ -84,7 +84,7 @@ def describe(
     rows = pl.concat([claims, experts], how="diagonal").with_columns(
         node=pl.concat_str(pl.lit(f"{peer[:-1]}/"), pl.int_range(pl.len()), pl.lit(">"))
     )
-    said = {
+    said: triples.Properties = {
         TG.heardFrom: peer,
         TG.heardPositive: terms.double("positive"),
         TG.heardNegative: terms.double("negative"),
@@ -213,8 +213,11 @@ def _claims(statements: Statements) -> pl.DataFrame:
     name = statements.minter.name
     evidence = apply_rules(read_raw(statements))
     review = pl.coalesce(terms.date_time("time"), pl.lit(constant("undated")))
+    run = statements.pairs(PROV.startedAtTime).filter(s=f"<{statements.minter.scores}run>")
+    started = run.select(terms.time_of("o").min()).to_series()
+    is_counted = (pl.col("time") <= pl.lit(started).first()).fill_null(True)
     reviews = (
-        evidence.reviews.filter(pl.col("value") != 0)
+        evidence.reviews.filter(pl.col("value") != 0, is_counted)
         .group_by(id="annotation")
         .agg(reviews=review.unique().sort())
     )

@@ -5,6 +5,7 @@ peers; here, what it may have from holding the same annotations or reviews is se
 """
 
 from dataclasses import dataclass, field, replace
+from itertools import compress, product
 
 import numpy as np
 import polars as pl
@@ -163,36 +164,38 @@ def _independent(
     """
     ours = evidence.annotations.with_columns(id=pl.coalesce("parent", "id"))
     ours = ours.with_columns(id=short_id("id"))
-    if _possibly_same(claims, ours).is_empty():
-        return said
+    # The same time under another id is a coincidence, unless it is the rule.
+    alike = _indistinct(claims.drop_nulls("time"), ours.drop_nulls("time"), "time")
+    is_copy = len(_indistinct(claims, ours, "time", "id")) > 0 or 2 * len(alike) > len(claims)
+    doubtful = said if is_copy else claims.join(alike, _CLAIM, "semi", nulls_equal=True)
+
     reviewed = ours[evidence.reviews["row"]].with_columns(reviewed=evidence.reviews["time"])
     theirs = claims.join(reviews.rename({"time": "reviewed"}), on="s")
-    echoes = _possibly_same(theirs, reviewed, "reviewed")
-    return said.filter("is_reviewed").join(echoes, on="s", how="anti")
+    aside = [
+        doubtful.filter(~pl.col("is_reviewed")),
+        _indistinct(theirs, reviewed, "time", "id", "reviewed"),
+        _indistinct(theirs.drop_nulls("time"), reviewed.drop_nulls("time"), "time", "reviewed"),
+    ]
+    return said.join(pl.concat(rows.select("s") for rows in aside), on="s", how="anti")
 
 
-def _possibly_same(theirs: pl.DataFrame, ours: pl.DataFrame, *more: str) -> pl.DataFrame:
-    """The `s` of their rows that no known value tells apart from one of ours with the same claim.
+def _indistinct(theirs: pl.DataFrame, ours: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Their rows that these columns, where known, do not tell from one of ours with that claim.
 
-    Times tell annotations apart, or else ids. There is a join for each pattern of unknowns, since
-    pairing all the rows of a claim would be quadratic.
+    There is a join for each pattern of unknowns: pairing all rows of a claim would be quadratic.
     """
-    columns = ("time", "id", *more)
 
     def patterns(rows: pl.DataFrame) -> list[tuple[set[str], pl.DataFrame]]:
         groups = rows.group_by(pl.col(name).is_not_null().alias(f"has_{name}") for name in columns)
-        return [
-            ({name for name, has in zip(columns, known, strict=True) if has}, part)
-            for known, part in groups
-        ]
+        return [(set(compress(columns, known)), part) for known, part in groups]
 
-    found, our_patterns = [theirs.select("s").clear()], patterns(ours)
-    for they_know, their_part in patterns(theirs):
-        for we_know, our_part in our_patterns:
-            both = they_know & we_know
-            keys = [*_CLAIM, *(both - {"id"} if "time" in both else both)]
-            found.append(their_part.join(our_part, keys, "semi", nulls_equal=True).select("s"))
-    return pl.concat(found)
+    found = [
+        their_part.join(our_part, [*_CLAIM, *they_know & we_know], "semi", nulls_equal=True)
+        for (they_know, their_part), (we_know, our_part) in product(
+            patterns(theirs), patterns(ours)
+        )
+    ]
+    return pl.concat([theirs.clear(), *found]).unique("s")
 
 
 def _by_claim(claims: pl.DataFrame) -> pl.DataFrame:
