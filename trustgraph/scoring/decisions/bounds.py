@@ -66,11 +66,11 @@ class Sets:
 
 
 def lower_bound(precision: Reals, size: Reals) -> Reals:
-    """The one-sided Clopper-Pearson bound, for an effective sample size."""
+    """The one-sided Jeffreys bound, but never above the exact bound for a flawless sample."""
     from scipy.special import betaincinv
 
-    right = np.maximum(precision * size, 1e-9)
-    return np.asarray(betaincinv(right, size - right + 1, RISK))
+    right = precision * size
+    return np.minimum(betaincinv(right + 0.5, size - right + 0.5, RISK), RISK ** (1 / size))
 
 
 class _Groups:

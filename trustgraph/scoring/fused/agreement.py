@@ -7,6 +7,7 @@ through other items onto its own, and held-out predictions would look better tha
 
 import numpy as np
 
+from trustgraph.logic import Reals
 from trustgraph.scoring.fused import confusion
 from trustgraph.scoring.fused.arrays import sums, tempered, totals
 from trustgraph.scoring.fused.crowd import Crowd
@@ -21,26 +22,32 @@ REVIEWED_WORTH = 4
 
 
 def agreement(crowd: Crowd, verdicts: Verdicts, exclusive: bool) -> Signals:
-    """Where terms are rivals, each label model adds what it sees beyond the simpler one before."""
+    """The confusion matrices add what they see beyond the simpler model before them."""
     if crowd.visitors.max() == 1:
         return {}
     voice, is_shared = voices(crowd, exclusive), crowd.visitors > 1
     agreed = consensus(crowd, voice, exclusive)
     truth, known = settled(agreed, crowd, verdicts, exclusive)
-    tally = weighted_vote(crowd, voice, truth, np.maximum(REVIEWED_WORTH * known, is_shared))
+    worth = np.maximum(REVIEWED_WORTH * known, is_shared)
+    vote = weighted_vote(crowd, voice, truth, worth, exclusive).log_odds
+    uses = sums(crowd.claims.term, agreed) + 1
+    guessing = tempered(knowing_or_guessing(crowd, voice, truth, uses / uses.sum()))
     support, present = sums(crowd.claim, voice), crowd.on_item(voice)
     signals = {
-        "weighted vote": Signal(tally.log_odds * is_shared, amount=np.maximum(present - 1, 0)),
+        "weighted vote": Signal(vote * is_shared, amount=np.maximum(present - 1, 0)),
         "support": Signal(np.log(support)),
+        "chance support": Signal(np.log1p(_by_chance(crowd) * np.maximum(present - 1, 0))),
         "silence": Signal(np.log1p(np.maximum(present - support, 0))),
+        "guessing": Signal(guessing * (is_shared | exclusive)),
     }
-    if not exclusive:
-        return signals
-    counts = sums(crowd.claims.term, agreed) + 1
-    guessing = tempered(knowing_or_guessing(crowd, voice, truth, counts / counts.sum()))
-    signals["guessing"] = Signal(guessing)
-    if confusion.fits(crowd):
+    if exclusive and confusion.fits(crowd):
         shared, own = map(tempered, confusion.confusions(crowd, voice, verdicts, agreed))
         signals["crowd's confusions"] = Signal(shared - guessing)
         signals["own confusions"] = Signal(own - shared)
     return signals
+
+
+def _by_chance(crowd: Crowd) -> Reals:
+    """For each claim, the share of the votes on other items that go to its term."""
+    elsewhere = np.bincount(crowd.term)[crowd.claims.term] - crowd.supporters
+    return elsewhere / (len(crowd.term) - np.bincount(crowd.item)[crowd.claims.item] + 20)

@@ -46,8 +46,8 @@ class Crowd:
     annotator: Ints
     """0 for all who are anonymous."""
     visit: Ints
-    annotator_of_row: Ints
-    """For each annotation."""
+    vote_of_row: Ints
+    """The vote of each annotation."""
 
     @cached_property
     def named(self) -> Reals:
@@ -103,11 +103,12 @@ def crowd_of(annotations: pl.DataFrame) -> Crowd:
     claim = paired(item, term)
     pair = claim * (annotator.max() + 1) + annotator
     order = np.argsort(pair, kind="stable")
-    row = order[(np.diff(pair[order], prepend=-1) > 0) | (annotator[order] == 0)]
+    is_first = (np.diff(pair[order], prepend=-1) > 0) | (annotator[order] == 0)
+    row, vote = order[is_first], per_key(order, np.cumsum(is_first) - 1)
     claims = Claims(*(per_key(claim, part) for part in (item, term, clusters(annotations))), claim)
     voter = annotator[row]
     visit = paired(item[row], np.where(voter > 0, voter, voter.max() + 1 + np.arange(len(row))))
-    return Crowd(claims, row, claim[row], item[row], term[row], voter, visit, annotator)
+    return Crowd(claims, row, claim[row], item[row], term[row], voter, visit, vote)
 
 
 def items(annotations: pl.DataFrame) -> Ints:

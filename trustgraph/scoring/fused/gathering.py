@@ -11,7 +11,7 @@ from trustgraph.scoring.fused.agreement import agreement
 from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.habits import habits
 from trustgraph.scoring.fused.provenance import Provenance
-from trustgraph.scoring.fused.records import Basics, Ledger, records
+from trustgraph.scoring.fused.records import PERSON_PRIOR, Basics, Ledger, records
 from trustgraph.scoring.fused.signal import Signal, Signals
 from trustgraph.scoring.fused.text import text
 from trustgraph.scoring.fused.verdicts import Verdicts
@@ -25,6 +25,8 @@ class Gathered:
     signals: Signals
     stereotypes: dict[str, Reals]
     """For each signal of a stereotype, its value for each annotator."""
+    standing: Reals
+    """For each vote, its annotator's record as log-odds."""
     notes: tuple[str, ...]
 
 
@@ -43,16 +45,15 @@ def gather(
         signals |= related.related_agreement(crowd, family)
     signals = _telling(signals)
     if not verdicts.known.any():
-        return Gathered(signals, {}, notes)
+        return Gathered(signals, {}, np.zeros(len(crowd.claim)), notes)
 
     ledger = Ledger(crowd, verdicts, blend.fitted(signals, verdicts, exclusive))
     basics = Basics.of(ledger)
-    groups = profiles.stereotypes(evidence, crowd)
-    by_profile, stereotypes = profiles.profile_records(ledger, basics, groups)
+    by_profile, stereotypes = profiles.stereotypes(evidence, ledger, basics)
     signals |= _telling(records(ledger, basics) | provenance.records(ledger)) | by_profile
     if family is not None:
         signals |= _telling(related.related_records(ledger, basics, family))
-    return Gathered(signals, stereotypes, notes)
+    return Gathered(signals, stereotypes, basics.annotator.log_odds(PERSON_PRIOR), notes)
 
 
 def _telling(signals: Signals) -> Signals:

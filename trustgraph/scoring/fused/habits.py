@@ -21,6 +21,7 @@ def habits(crowd: Crowd) -> Signals:
         "activity": Signal(centred(crowd.mean(np.log(votes) * crowd.named))),
         "breadth": Signal(centred(crowd.mean(np.log(crowd.breadth)))),
         "richness": Signal(centred(np.log(np.bincount(crowd.claims.item))[crowd.claims.item])),
+        "popularity": Signal(centred(np.log(np.bincount(crowd.claims.term))[crowd.claims.term])),
         "other users": Signal(centred(np.log1p(np.maximum(users - crowd.supporters, 0)))),
     }
 

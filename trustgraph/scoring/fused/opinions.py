@@ -14,7 +14,8 @@ from trustgraph.scoring.fused.blend import Blend
 from trustgraph.scoring.fused.priors import source_of
 from trustgraph.scoring.method import Source
 
-_SAME_CLAIM = "reviews of the same or a rival tag"
+OWN_RECORD = source_of("record")
+SAME_CLAIM = "reviews of the same or a rival tag"
 _RECORD_WORTH = 6
 
 
@@ -36,9 +37,10 @@ class Sources(Mapping[str, Source]):
     blend: Blend
     claim: Ints
     base_rate: Reals
+    added: Mapping[str, Reals]
+    """What a source adds to each annotation's log-odds, beyond its claim's."""
     others_reviews: Reals
-    """What reviews on its target add to each annotation's log-odds."""
-    others_amount: Reals
+    """For each annotation, the observations that `SAME_CLAIM` stands for."""
 
     def amount(self) -> Reals:
         """How many observations stand behind each annotation, apart from reviews on its target.
@@ -52,31 +54,27 @@ class Sources(Mapping[str, Source]):
         return total[self.claim]
 
     def __getitem__(self, source: str) -> Source:
-        if source == _SAME_CLAIM:
-            contribution, amount = self.others_reviews, self.others_amount
-        else:
-            names = self._signals[source]
-            contribution = np.sum([self.blend.contribution(name) for name in names], 0)[self.claim]
-            amount = self._amount(names)[self.claim]
+        names = self._signals[source]
+        blended = sum(map(self.blend.contribution, names), np.zeros(len(self.blend.fold)))
+        contribution = blended[self.claim] + self.added.get(source, 0)
+        amount = self.others_reviews if source == SAME_CLAIM else self._amount(names)[self.claim]
         if source == "base rate":
             return Source(Opinion.vacuous(self.base_rate), contribution)
         alone = sigmoid(logit(self.base_rate) + contribution)
         return Source(opinion_of(alone, self.base_rate, amount), contribution)
 
     def __iter__(self) -> Iterator[str]:
-        yield from self._signals
-        if self.others_reviews.any():
-            yield _SAME_CLAIM
+        return iter(self._signals)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self._signals)
 
     @cached_property
     def _signals(self) -> dict[str, list[str]]:
         grouped: dict[str, list[str]] = {}
         for name in self.blend.signals:
             grouped.setdefault(source_of(name), []).append(name)
-        return grouped
+        return {source: [] for source, values in self.added.items() if values.any()} | grouped
 
     def _amount(self, names: list[str]) -> Reals:
         amount = np.zeros(len(self.blend.fold))

@@ -5,13 +5,14 @@ Normal = tuple[float, float]
 
 PRIORS: dict[str, dict[str, tuple[Normal, Normal]]] = {
     "base rate": {
-        "base rate": ((0.0, 0.3), (0.9, 1.3)),
+        "base rate": ((0.0, 0.3), (1.25, 1.5)),
     },
     "agreement": {
-        "weighted vote": ((0.85, 0.5), (0.45, 0.3)),
-        "support": ((0.0, 0.15), (0.75, 0.3)),
-        "silence": ((0.0, 0.15), (0.0, 0.2)),
-        "guessing": ((0.15, 0.1), (0.0, 0.1)),
+        "weighted vote": ((0.85, 0.5), (0.65, 0.35)),
+        "support": ((0.0, 0.15), (0.95, 0.6)),
+        "chance support": ((0.0, 0.1), (-1.3, 0.5)),
+        "silence": ((0.0, 0.15), (0.15, 0.25)),
+        "guessing": ((0.15, 0.1), (0.05, 0.13)),
         "crowd's confusions": ((0.17, 0.25), (0.0, 0.1)),
         "own confusions": ((0.37, 0.1), (0.0, 0.1)),
         "related support": ((0.0, 0.2), (0.5, 0.25)),
@@ -33,18 +34,19 @@ PRIORS: dict[str, dict[str, tuple[Normal, Normal]]] = {
     "term's record": {
         "term's record": ((0.5, 0.25), (0.9, 0.25)),
         "related terms' record": ((0.3, 0.3), (0.4, 0.3)),
-        "other users": ((0.0, 0.1), (0.3, 0.25)),
+        "other users": ((0.0, 0.1), (0.1, 0.3)),
+        "popularity": ((0.05, 0.15), (0.1, 0.25)),
     },
     "annotator's habits": {
         "overuse": ((0.0, 0.15), (0.0, 0.2)),
-        "heavy overuse": ((-0.2, 0.2), (-0.4, 0.25)),
+        "heavy overuse": ((-0.2, 0.2), (-0.25, 0.25)),
         "activity": ((0.0, 0.05), (0.15, 0.15)),
-        "breadth": ((0.0, 0.2), (0.0, 0.2)),
+        "breadth": ((0.0, 0.2), (0.15, 0.3)),
     },
     "wording": {
         "no word": ((-1.5, 0.7), (-2.0, 0.8)),
         "short": ((0.0, 0.3), (-0.2, 0.4)),
-        "words": ((0.0, 0.3), (0.2, 0.4)),
+        "words": ((0.0, 0.3), (0.25, 0.45)),
         "sentence": ((0.0, 0.4), (-0.2, 0.5)),
         "symbols": ((0.0, 0.4), (-0.3, 0.5)),
         "rare variant": ((0.0, 0.15), (0.0, 0.15)),

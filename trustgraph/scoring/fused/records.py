@@ -7,6 +7,7 @@ and nobody loses because the queue offered their doubtful tags.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from trustgraph.logic import Reals
 from trustgraph.scoring.clusters import Ints
@@ -45,11 +46,15 @@ class Ledger:
         self._votes = np.flatnonzero((totals(cluster, verdicts.known) > 0)[crowd.claim])
         self._claim = crowd.claim[self._votes]
         self._cluster = numbered(cluster[self._claim])
-        entries = (verdicts.right - expected, expected * (1 - expected), 1)
-        self._entries = [(verdicts.known * entry)[self._claim] for entry in entries]
+        known, right = verdicts.vote_known[self._votes], verdicts.vote_right[self._votes]
+        expected = expected[self._claim]
+        self._entries = (known * (right - expected), known * expected * (1 - expected), known)
 
-    def record(self, kind: Ints, counted: Reals | None = None) -> Record:
-        """`kind` numbers the votes. A claim counts once, however many votes of a kind it has."""
+    def record(self, kind: Ints, counted: ArrayLike = 1) -> Record:
+        """`kind` groups the votes, and only those that are `counted` get a record.
+
+        A claim is one observation, however many votes of a kind it has.
+        """
         reviewed, size = kind[self._votes], int(kind.max()) + 1
         in_cluster, in_claim = paired(self._cluster, reviewed), paired(self._claim, reviewed)
         share = 1 / np.bincount(in_claim)[in_claim]
@@ -57,7 +62,7 @@ class Ledger:
         def elsewhere(entries: Reals) -> Reals:
             found = sums(reviewed, entries * share, size)[kind]
             found[self._votes] -= totals(in_cluster, entries * share)
-            return found if counted is None else found * counted
+            return np.multiply(found, counted)
 
         return Record(*map(elsewhere, self._entries))
 

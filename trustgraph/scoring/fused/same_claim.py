@@ -8,7 +8,6 @@ from trustgraph.scoring.fused.arrays import sums, totals
 from trustgraph.scoring.fused.crowd import Claims
 from trustgraph.scoring.fused.verdicts import Verdicts
 
-_USUAL_INCONSISTENCY, _USUAL_WORTH = 0.03, 1.0
 _RIVAL_WORTH = 0.5
 _MOST_WORTH = 18
 
@@ -26,7 +25,7 @@ def after_others_reviews(
     sides = [verdicts.weights * (value == side) for side in (1, -1)]
     accepts, rejects = (sums(claim[row], side, len(claims)) for side in sides)
     own_accepts, own_rejects = (sums(first[row], side, len(first))[first] for side in sides)
-    inconsistency = _inconsistency(accepts, rejects, trust)
+    inconsistency = verdicts.inconsistency
     positive = np.maximum(accepts[claim] - own_accepts, 0)
     negative = np.maximum(rejects[claim] - own_rejects, 0)
     if exclusive:
@@ -38,13 +37,3 @@ def after_others_reviews(
     prior = inconsistency / (1 - inconsistency)
     count = positive + negative
     return (positive + prior * trust[claim]) / (count + prior), count * min(2 / prior, _MOST_WORTH)
-
-
-def _inconsistency(accepts: Reals, rejects: Reals, trust: Reals) -> float:
-    """How often two reviews of a claim differ, over how often unrelated ones would."""
-    count = accepts + rejects
-    twice = count > 1.5
-    differing = 2 * accepts[twice] @ (rejects[twice] / (count * (count - 1))[twice])
-    by_chance = 2 * trust[twice] @ (1 - trust[twice])
-    ratio = (differing + _USUAL_INCONSISTENCY * _USUAL_WORTH) / (by_chance + _USUAL_WORTH)
-    return float(np.clip(ratio, 0.01, 0.95))

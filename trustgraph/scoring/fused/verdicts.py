@@ -7,12 +7,11 @@ import polars as pl
 
 from trustgraph.logic import Reals
 from trustgraph.scoring.clusters import Ints
-from trustgraph.scoring.fused.arrays import coded, logit, paired, per_key, sigmoid, sums, totals
+from trustgraph.scoring.fused.arrays import sums
 from trustgraph.scoring.fused.crowd import Crowd
+from trustgraph.scoring.fused.reviewers import reliability
 
-_USUAL_ACCURACY, _USUAL_WORTH = 0.95, 8
-_LEAST_WEIGHT = 0.02
-_ROUNDS = 8
+_USUAL_INCONSISTENCY, _USUAL_WORTH = 0.03, 2.0
 
 
 @dataclass(frozen=True)
@@ -22,41 +21,37 @@ class Verdicts:
     known: Reals
     """For each claim: 0 without a verdict, up to 1 with a reliable one."""
     right: Reals
-    """For each claim, the share of its verdicts' weight that accepts it."""
+    """For each claim, the share of its verdicts that accept it."""
+    vote_known: Reals
+    vote_right: Reals
+    """The same for each vote: by its own reviews, or else by its claim's."""
+    inconsistency: float
+    """How often two reviews of one claim differ, over how often any two reviews do."""
 
 
 def verdicts_of(reviews: pl.DataFrame, crowd: Crowd) -> Verdicts:
-    claim = crowd.claims.of_row[reviews["row"].to_numpy()]
-    value = reviews["value"].to_numpy().astype(np.float64)
-    reviewer = coded(reviews["reviewer"])
-    weights = _reliability(reviewer, claim, value, crowd)
+    vote = crowd.vote_of_row[reviews["row"].to_numpy()]
+    claim, value = crowd.claim[vote], reviews["value"].to_numpy()
+    weights = reliability(reviews, claim, crowd)
     counted = weights * (value != 0)
-    known = sums(claim, counted, len(crowd.claims))
-    # Cubed, so that one careful reviewer outweighs several careless ones.
-    accepting, judging = (sums(claim, counted**3 * on, len(known)) for on in (value > 0, 1))
-    return Verdicts(weights, np.minimum(known, 1), accepting / np.maximum(judging, 1e-12))
+
+    def by(key: Ints, size: int) -> tuple[Reals, Reals]:
+        # Cubed, so that one careful reviewer outweighs several careless ones.
+        accepting, judging = (sums(key, counted**3 * on, size) for on in (value > 0, 1))
+        return np.minimum(sums(key, counted, size), 1), accepting / np.maximum(judging, 1e-12)
+
+    known, right = by(claim, len(crowd.claims))
+    own_known, own_right = by(vote, len(crowd.claim))
+    inconsistency = _inconsistency(sums(claim, counted * (value > 0)), sums(claim, counted))
+    vote_known = np.maximum(own_known, (1 - inconsistency) * known[crowd.claim])
+    vote_right = np.where(own_known > 0, own_right, right[crowd.claim])
+    return Verdicts(weights, known, right, vote_known, vote_right, inconsistency)
 
 
-def _reliability(reviewer: Ints, claim: Ints, value: Reals, crowd: Crowd) -> Reals:
-    """One-coin Dawid-Skene on the claims that several reviewers judged.
-
-    The annotators' agreement weighs in lightly, to tell which of two reviewers is the careless one.
-    """
-    if len(np.unique(reviewer)) < 2:
-        return np.ones(len(value))
-    reviewers = int(reviewer.max()) + 1
-    stance = paired(claim, reviewer)
-    side, who, what = (
-        np.sign(sums(stance, value)),
-        per_key(stance, reviewer),
-        per_key(stance, claim),
-    )
-    is_shared = (side != 0) & (totals(what, side != 0) > 1)
-    side, who, what = side[is_shared], who[is_shared], what[is_shared]
-    hint = logit((crowd.supporters + 1) / (crowd.visitors + 2))[what].clip(-1.5, 1.5)
-    accuracy = np.full(reviewers, _USUAL_ACCURACY)
-    for _ in range(_ROUNDS):
-        is_correct = sigmoid(side * (hint + totals(what, side * logit(accuracy)[who])))
-        correct = sums(who, is_correct, reviewers) + _USUAL_WORTH * _USUAL_ACCURACY
-        accuracy = (correct / (np.bincount(who, minlength=reviewers) + _USUAL_WORTH)).clip(0.5)
-    return ((accuracy - 0.5) / (_USUAL_ACCURACY - 0.5)).clip(_LEAST_WEIGHT, 1)[reviewer]
+def _inconsistency(accepts: Reals, count: Reals) -> float:
+    accepts, count = accepts[count > 1.5], count[count > 1.5]
+    differing = np.sum(2 * accepts * (count - accepts) / (count * (count - 1)))
+    share = (np.sum(accepts / count) + 1) / (len(count) + 2)
+    by_chance = len(count) * 2 * share * (1 - share)
+    ratio = (differing + _USUAL_INCONSISTENCY * _USUAL_WORTH) / (by_chance + _USUAL_WORTH)
+    return float(np.clip(ratio, 0.01, 0.95))

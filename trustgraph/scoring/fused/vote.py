@@ -10,7 +10,8 @@ from trustgraph.scoring.fused.crowd import Crowd
 
 ROUNDS = 2
 CROWD_WORTH = 20
-LEAST_LEAD = 0.7
+_LEAST_LEAD, _OPEN_LEAD = 0.7, 2.0
+"""How far the usual annotator is taken to be above chance, at least, in log-odds."""
 POWER = 2
 SMOOTHING = 0.3
 
@@ -31,14 +32,14 @@ def consensus(crowd: Crowd, voice: Reals, exclusive: bool) -> Reals:
     """Each claim's probability by the annotations alone: votes and weights, found in turn."""
     truth = sums(crowd.claim, voice) / crowd.on_item(voice)
     for _ in range(ROUNDS):
-        tally = weighted_vote(crowd, voice, truth, (crowd.visitors > 1) * 1.0)
+        tally = weighted_vote(crowd, voice, truth, (crowd.visitors > 1) * 1.0, exclusive)
         strength = tally.support**2
         rivals = totals(crowd.claims.item, strength) if exclusive else strength + tally.silence**2
         truth = strength / rivals
     return truth
 
 
-def weighted_vote(crowd: Crowd, voice: Reals, truth: Reals, worth: Reals) -> Tally:
+def weighted_vote(crowd: Crowd, voice: Reals, truth: Reals, worth: Reals, exclusive: bool) -> Tally:
     """Annotators are judged by each claim's `truth`, which counts as `worth` observations."""
     tried = worth[crowd.claim]
     right = tried * truth[crowd.claim]
@@ -46,7 +47,9 @@ def weighted_vote(crowd: Crowd, voice: Reals, truth: Reals, worth: Reals) -> Tal
     accuracy = (crowd.elsewhere(right) + CROWD_WORTH * usual) / (
         crowd.elsewhere(tried) + CROWD_WORTH
     )
-    chance = np.minimum(logit(1 / np.clip(crowd.terms, 2, 5)), logit(usual) - LEAST_LEAD)
+    # Where several terms can be right, being alone says little against an annotator.
+    lead = _LEAST_LEAD if exclusive else _OPEN_LEAD
+    chance = np.minimum(logit(1 / np.clip(crowd.terms, 2, 5)), logit(usual) - lead)
     weight = np.maximum(logit(accuracy) - chance, 0.03) ** POWER
     weight *= voice / weight.mean()
     support = sums(crowd.claim, weight)
