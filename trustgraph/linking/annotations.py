@@ -32,7 +32,7 @@ def new_links(analysis: Analysis, stored: pl.DataFrame) -> pl.DataFrame:
     links = (
         analysis.spots.filter(pl.col("way") != "known")
         .drop_nulls(["entity", "target"])
-        .sort(pl.col("fragment").str.len_bytes(), "fragment", "text", "start", "language")
+        .sort(pl.col("fragment").str.len_bytes(), "fragment", "text_order", "start", "language")
         .unique([*where, "entity"], keep="first", maintain_order=True)
         .with_columns(place="link" + digest(place))
         .with_columns(link=pl.col("place") + digest("entity"))
@@ -85,7 +85,7 @@ def _describe(
         start=start - offset,
         end=end - offset,
     )
-    nodes = [
+    nodes: list[tuple[pl.Expr, dict[str, str | pl.Expr]]] = [
         (
             pl.col("node"),
             {

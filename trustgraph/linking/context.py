@@ -98,7 +98,8 @@ class Ties:
         """For each tie, the sum of what the other terms in sight send along theirs to its node."""
         pools = np.bincount(self._pool, sent, minlength=2 * len(sent) + 1)
         own = np.bincount(self._own, sent)
-        return np.maximum(pools[self._pool] - own[self._own], 0) + pools[self._wider]
+        others = np.maximum(pools[self._pool] - own[self._own], 0)
+        return np.asarray(others + pools[self._wider], np.float64)
 
     def per_row(self, values: Floats) -> Floats:
         return np.bincount(self.rows, values, minlength=self._size).astype(np.float64)

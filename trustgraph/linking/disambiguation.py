@@ -15,7 +15,7 @@ _ROUNDS = 8
 
 def disambiguate(configuration: Configuration, keep: int, part: Part) -> pl.DataFrame:
     """Each item's best `keep` candidates in order, with their `belief` and weighted `scores`."""
-    model = {"odds": Odds, "thesis": Thesis}[configuration.model](part, configuration)
+    model = (Odds if configuration.model == "odds" else Thesis)(part, configuration)
     against = NegativeContext(part) if configuration.negative else None
     rounds = _rounds(part) if configuration.ordered else np.zeros(len(part.item))
     context = model.start()

@@ -137,8 +137,11 @@ def write(described: pl.DataFrame, path: Path, minter: Minter) -> None:
     ordered = _ordered(described)
 
     def write_xml(rows: pl.DataFrame, file: IO[bytes]) -> None:
-        content = rows.select("s", "p", "o").unique(maintain_order=True)
-        files.write_rdf([content], file, ox.RdfFormat.RDF_XML, minter)
+        content = rows.unique(["s", "p", "o"], maintain_order=True).select("element", "s", "p", "o")
+        # The writer sorts within a chunk, so each class is one.
+        files.write_rdf(
+            content.partition_by("element", include_key=False), file, ox.RdfFormat.RDF_XML, minter
+        )
 
     with files.replacing(path) as file:
         if files.extension(path) != ".zip":

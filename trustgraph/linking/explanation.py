@@ -15,7 +15,6 @@ _ANALYSES = {
     "main label": "its main label",
     "popularity": "its popularity",
     "anchors": "how often the term stands for it",
-    "collection": "what the other records are about",
     "hierarchy": "the broader entities that it shares with the context",
     "links": "its links to the context",
     "direct links": "its direct links to the context",
@@ -66,4 +65,5 @@ def _reason(winner: dict[str, Any], rival: dict[str, Any] | None) -> str:
     leads = {name: score - rival["scores"][name] for name, score in winner["scores"].items()}
     decisive = max(leads, key=lambda name: leads[name])
     name = ", ".join(filter(None, (rival["label"] or rival["entity"], rival["within"])))
-    return f"{match}. It beats {name} mostly by {_ANALYSES[decisive if leads[decisive] > 0 else 'popularity']}."
+    why = _ANALYSES[decisive if leads[decisive] > 0 else "popularity"]
+    return f"{match}. It beats {name} mostly by {why}."

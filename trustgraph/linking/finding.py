@@ -13,9 +13,9 @@ _PIECE = r"[^,;:/|()\[\]]+"
 _AGENTS = ["agent", "person", "organisation"]
 
 # How readily a term matches by chance, where a word with a capital in running text has 1.
-_PICKED = 0.001
-_KEY_TERM = 1.0
-_SMALL_LETTERS = 10.0
+PICKED = 0.00001
+_KEY_TERM = 0.1
+_SMALL_LETTERS = 0.2
 
 
 @dataclass(frozen=True)
@@ -94,19 +94,21 @@ def _pieces(keywords: pl.DataFrame) -> pl.DataFrame:
     pattern = pl.when(pl.col("expected").is_in(_AGENTS)).then(pl.lit("[^;]+|;"))
     pieces = (
         keywords.with_columns(
-            piece=pl.col("text").str.extract_all(pattern.otherwise(pl.lit(f"(?s){_PIECE}|.")))
+            piece=pl.col("text").str.extract_all(pattern.otherwise(pl.lit(f"(?s){_PIECE}|."))),
+            suspicion=_suspicion(),
         )
         .filter(piece.list.len() > 1)
+        .select("mention", "piece", "suspicion")
         .explode("piece")
         .with_columns(after=piece.str.len_chars().cum_sum().over("mention"))
     )
     start = pl.col("after") - piece.str.strip_chars_start().str.len_chars()
     return pieces.filter(piece.str.len_chars() <= LONGEST_NAME).select(
         "mention",
+        "suspicion",
         start=start,
         end=start + piece.str.strip_chars().str.len_chars(),
         term=piece.str.strip_chars(),
-        suspicion=_suspicion(),
         way=pl.lit("piece"),
     )
 
@@ -114,7 +116,7 @@ def _pieces(keywords: pl.DataFrame) -> pl.DataFrame:
 def _suspicion() -> pl.Expr:
     return (
         pl.when(pl.col("is_picked") | pl.col("expected").is_not_null())
-        .then(_PICKED)
+        .then(PICKED)
         .when(text.is_lower("text"))
         .then(_SMALL_LETTERS)
         .otherwise(_KEY_TERM)

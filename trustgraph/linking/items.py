@@ -87,6 +87,12 @@ def _with_known(terms: Terms, mentions: pl.DataFrame, dictionary: Dictionary) ->
 def _in_time(candidates: pl.DataFrame, dictionary: Dictionary) -> pl.DataFrame:
     """A record is not about what began after it, nor made by someone long dead."""
     lives = dictionary.entities[candidates["entity"], ["begin", "end"]]
-    too_late = pl.lit(lives["begin"]) > pl.col("latest")
-    too_early = pl.col("is_maker") & (pl.lit(lives["end"]) + _POSTHUMOUS_YEARS < pl.col("earliest"))
-    return candidates.filter(~(too_late | too_early).fill_null(False))
+    too_late = pl.col("begin") > pl.col("latest")
+    # Catalogues give old places their present names, so a young place yields only to a rival.
+    too_late &= (pl.col("kind") != "place") | (~too_late).fill_null(True).any().over("item")
+    too_early = pl.col("is_maker") & (pl.col("end") + _POSTHUMOUS_YEARS < pl.col("earliest"))
+    return (
+        candidates.hstack(lives)
+        .filter(~(too_late | too_early).fill_null(False))
+        .drop(lives.columns)
+    )

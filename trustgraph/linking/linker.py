@@ -16,7 +16,7 @@ from trustgraph.linking.disambiguation import disambiguate
 from trustgraph.linking.finding import find_terms
 from trustgraph.linking.items import gather_items
 
-_PART_CANDIDATES = {"odds": 200_000, "thesis": 10_000}
+_PART_CANDIDATES = {"odds": 50_000, "thesis": 10_000}
 
 _CERTAINTY = {
     "exact": 1.0,
@@ -104,24 +104,26 @@ def _parts(
         if configuration.model == "odds"
         else thesis.graph(dictionary)
     )
-    if "collection" in configuration.weights:
-        candidates = candidates.with_columns(
-            collection=odds.collection(candidates, graph["hierarchy"])
-        )
     rarity = (len(dictionary.entities) / pl.len().over("word")).log()
     graph |= {
         "topics": negative.topics(dictionary),
         "words": dictionary.words.with_columns(rarity=rarity),
     }
+    graph = _around(graph, candidates)
     candidates = _with_turns(candidates).sort("outer", "item", "entity")
     size = _PART_CANDIDATES[configuration.model]
     part = pl.int_range(pl.len()).alias("part")
     candidates = candidates.with_columns(part).with_columns(pl.min("part").over("outer") // size)
+    worded = mentions.select("outer", "scope", "text").filter(not graph["words"].is_empty())
     for rows in candidates.partition_by("part") or [candidates]:
-        texts = mentions.join(rows, on="outer", how="semi").select("scope", "text")
-        words = text.content_words(texts.clear() if graph["words"].is_empty() else texts).unique()
-        needed = {name: edges.join(rows, on="entity", how="semi") for name, edges in graph.items()}
-        yield Part(rows.with_row_index("row"), words, needed)
+        texts = worded.filter(pl.col("outer").is_in(rows["outer"].unique().implode()))
+        words = text.content_words(texts.drop("outer")).unique()
+        yield Part(rows.with_row_index("row"), words, _around(graph, rows))
+
+
+def _around(graph: dict[str, pl.DataFrame], candidates: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    entities = candidates.select("entity").unique()
+    return {name: edges.join(entities, on="entity", how="semi") for name, edges in graph.items()}
 
 
 def _with_turns(candidates: pl.DataFrame) -> pl.DataFrame:

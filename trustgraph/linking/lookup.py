@@ -1,4 +1,4 @@
-"""The candidates for a term (Steinmetz 8.2.2). A looser match is tried only where none is closer."""
+"""A term's candidates (Steinmetz 8.2.2). A looser match is tried only where none is closer."""
 
 from collections.abc import Callable
 
@@ -35,6 +35,7 @@ _COMPOUNDING = ["af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no"
 _DERIVING = r"(?:i?ans?|ese|ish|ites?|i?ers?|ist(?:e|s|es|en)?|is?|ns?)$"
 _SHORTEST_PART = 4
 _LONG_WORD = 8
+_TERMS_AT_ONCE = 5_000
 _LONGEST_WORD = 40
 _MANY_PARTS = 10
 
@@ -108,7 +109,8 @@ def _weighed(hits: pl.DataFrame, queries: pl.DataFrame, names: pl.DataFrame) -> 
         * pl.when(is_name | pl.col("language").is_not_null()).then(1).otherwise(agreeing.sqrt())
         * pl.when(is_miscased).then(_WRONG_CASE).otherwise(1)
     )
-    is_stray = is_miscased | (is_foreign & ~is_name) | (is_name & (pl.col("match") != "exact"))
+    is_loose = ~pl.col("match").is_in(["exact", "abbreviation"])
+    is_stray = is_miscased | (is_foreign & ~is_name) | (is_name & is_loose)
     return (
         rows.filter(
             allowed.list.contains(pl.col("kind")).fill_null(True),
@@ -159,7 +161,7 @@ def _derived(queries: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _misspelt(queries: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
-    """Names that sound the same, or else are one slip away.
+    """Names that sound the same, or else are one slip away after the first letter.
 
     One slip leaves a name's first or second half whole, so only names that share a half with
     the term are compared with it.
@@ -172,23 +174,22 @@ def _misspelt(queries: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     asked = queries.join(same, on="query", how="anti").filter(length > _SHORTEST_PART)
     if asked.is_empty():
         return same
-    asked = asked.select(
-        "query", "key", "sound", size=pl.int_ranges(length - 1, length + 2, dtype=pl.Int32)
-    )
-    spellings = names.select("name", "key", "sound", size=length).filter(
-        pl.col("size") > _SHORTEST_PART
-    )
-    size = pl.col("size")
+    size, initial = pl.col("size"), sound.str.head(1)
+    asked = asked.with_columns(size=pl.int_ranges(length - 1, length + 2, dtype=pl.Int32))
+    asked = asked.select("query", "key", "sound", "size").explode("size")
+    spellings = names.select("name", "key", "sound", size=length).filter(size > _SHORTEST_PART)
+    found = [same]
     # The letter between the halves lets two letters change places in the middle.
-    pairs = pl.concat(
-        asked.explode("size")
-        .with_columns(half=half)
-        .join(spellings.with_columns(half=half), on=["size", "half"])
-        for half in (sound.str.head(size // 2), sound.str.tail((size - 1) // 2))
-    ).filter(sound.str.head(1) == pl.col("sound_right").str.head(1))
-    pairs = pairs.filter(_slips(pairs, "sound") <= 1)
-    pairs = pairs.filter(_slips(pairs, "key") <= 1 + pl.col("key").str.len_chars() // _LONG_WORD)
-    return pl.concat([same, pairs.select("query", "name")])
+    for half in (sound.str.head(size // 2), initial + sound.str.tail((size - 1) // 2)):
+        mine = asked.with_columns(half=half)
+        theirs = spellings.with_columns(half=half).join(mine, on=["size", "half"], how="semi")
+        for some in mine.iter_slices(_TERMS_AT_ONCE):
+            pairs = some.join(theirs, on=["size", "half"])
+            written, heard = _slips(pairs, "key"), _slips(pairs, "sound")
+            is_long = pl.col("key").str.len_chars() >= _LONG_WORD
+            is_near = (written <= 1) | (is_long & (written <= 2) & (heard <= 1))
+            found.append(pairs.filter(is_near).select("query", "name"))
+    return pl.concat(found)
 
 
 def _slips(pairs: pl.DataFrame, form: str) -> pl.Expr:

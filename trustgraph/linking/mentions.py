@@ -35,6 +35,7 @@ def complete(given: pl.DataFrame) -> pl.DataFrame:
     """`MENTIONS` with the defaults filled in, numbered as `mention`.
 
     It adds the `earliest` and `latest` year of each record, from `date` and from date fields.
+    Sorting by `text_order` spares a copy of a long text for each term in it.
     """
     mentions = conform(given, MENTIONS).with_columns(pl.col("source").fill_null("authoritative"))
     source, is_date = pl.col("source"), fields.is_date("field").fill_null(False)
@@ -57,6 +58,7 @@ def complete(given: pl.DataFrame) -> pl.DataFrame:
             language=text.primary_language("language"),
             earliest=years.list.min(),
             latest=years.list.max(),
+            text_order=pl.col("text").rank("dense"),
         )
         .with_columns(pl.min("earliest").over("record"), pl.max("latest").over("record"))
         .with_row_index("mention")

@@ -79,6 +79,7 @@ def _derived(labels: pl.DataFrame) -> list[pl.DataFrame]:
     def derive(rows: pl.DataFrame, role: str, name: pl.Expr) -> pl.DataFrame:
         return rows.with_columns(label=name, role=pl.lit(role, ROLE)).drop_nulls("label")
 
+    inverted = people.filter(label.str.contains(", "))
     qualified = labels.filter(label.str.contains(_QUALIFIER))
     bare = label.str.replace(_QUALIFIER, "")
     initials = label.str.extract_all(r"\b\p{Lu}").list.join("")
@@ -89,10 +90,10 @@ def _derived(labels: pl.DataFrame) -> list[pl.DataFrame]:
         derive(qualified.filter(role="preferred"), "unqualified", bare),
         qualified.filter(pl.col("role") != "preferred").with_columns(label=bare),
         derive(places, "unqualified", label.str.extract(r"^([^,]+), ")),
-        derive(people, "unqualified", pl.when(label.str.contains(", ")).then(_in_order(label))),
-        derive(people, "family name", label.str.extract(r"^([^,]+),")),
+        derive(inverted, "unqualified", _in_order(label)),
+        derive(inverted, "family name", label.str.extract(r"^([^,]+),")),
         derive(people, "family name", label.str.extract(r"^[^,]+ ([^ ,]+)$")),
-        derive(people, "family name", label.str.extract(r"^\p{Lu}[^,]*? (\p{Ll}[^,]* [^ ,]+)$")),
+        derive(people, "family name", _in_order(label).str.extract(r" (\p{Ll}.* .+)$")),
         *(derive(rows, "short name", pl.col("rest")).drop("rest") for rows in _shortened(places)),
         derive(preferred.filter(notable, initials.str.len_chars() > 1), "acronym", initials),
     ]

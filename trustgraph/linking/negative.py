@@ -24,5 +24,5 @@ class NegativeContext:
         """Equation 20, over the categories that a loser has and no relevant candidate has."""
         ties = self._ties
         against, for_ = (ties.received(flags[ties.rows] * 1.0) > 0 for flags in (lost, relevant))
-        is_negative = (against & ~for_) * 1.0
+        is_negative = np.where(against & ~for_, 1.0, 0.0)
         return ties.per_row(is_negative * self._specific) / np.maximum(ties.per_row(is_negative), 1)

@@ -12,27 +12,27 @@ import polars as pl
 from trustgraph.linking.configuration import Configuration
 from trustgraph.linking.context import Flags, Floats, Part, Ties
 from trustgraph.linking.dictionary import Dictionary
+from trustgraph.linking.finding import PICKED
 from trustgraph.linking.properties import NAMED_KINDS
 
 _POPULATION = 0.5
-_LABELS = 0.3
-_INCOMING = 0.3
+_LABELS = 0.5
+_INCOMING = 0.2
 
 _STAYING = 3.0
-_STEP_UP = 0.5
+_STEP_UP = 0.35
 _LEAST_SHARE = 1e-3
 _SMALLEST_WORLD = 200
 _MOST_NEIGHBOURS = 50
-_FEWEST_TERMS = 10
 
-_CROWD = 100_000
+_CROWD = 20_000
 _LEAST_CROWD = 0.02
 _LOOSE_MATCH = {
     "exact": 0.0,
-    "abbreviation": 0.1,
-    "inflection": 0.3,
+    "abbreviation": 0.03,
+    "inflection": 0.1,
     "derivation": 0.3,
-    "spelling": 3.0,
+    "spelling": 2.0,
     "compound": 1.0,
     "part of a word": 2.0,
 }
@@ -83,39 +83,20 @@ def graph(dictionary: Dictionary, popular: pl.Series) -> dict[str, pl.DataFrame]
 def priors(candidates: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     """Add the analyses that need no context but for `popularity`: `label` and `anchors`.
 
-    The more names a vocabulary has, the likelier a loose or suspect match is to be chance.
+    The larger a vocabulary, the likelier a loose match is to be chance. For a word that may be
+    no name at all that counts twice, since the typical entity is also more obscure.
     """
     counts = entities["kind"].value_counts()
-    crowd = pl.col("kind").replace_strict(counts["kind"], counts["count"]) / _CROWD + _LEAST_CROWD
-    suspicion = pl.col("suspicion")
-    # Most words are concepts, so a concept is suspect only as a piece of a longer name.
-    suspicion = pl.when(pl.col("kind").is_in(NAMED_KINDS) | pl.col("is_spotted")).then(suspicion)
-    chance = crowd * (suspicion.fill_null(0.001) + pl.col("match").replace_strict(_LOOSE_MATCH))
+    crowd = pl.col("kind").replace_strict(counts["kind"], counts["count"]) / _CROWD
+    is_name = pl.col("kind").is_in(NAMED_KINDS)
+    # Most words stand for concepts, so a concept is suspect only as a piece of a longer name.
+    suspicion = pl.when(is_name | pl.col("is_spotted")).then("suspicion").otherwise(PICKED)
+    chance = suspicion * (_LEAST_CROWD + is_name * crowd**2) + (_LEAST_CROWD + crowd) * pl.col(
+        "match"
+    ).replace_strict(_LOOSE_MATCH)
     return candidates.with_columns(
         label=(pl.col("fit") / chance).log(), anchors=pl.col("anchors").cast(pl.Float64).log1p()
     )
-
-
-def collection(candidates: pl.DataFrame, hierarchy: pl.DataFrame) -> Floats:
-    """How much more the whole input is about each candidate's ancestors than the vocabulary is.
-
-    It counts distinct terms that have one clear meaning, and needs several before it says anything.
-    """
-    weight = (pl.col("label") + pl.col("popularity") + pl.col("anchors")).exp()
-    is_clear = weight / (1 + weight.sum().over("item")) > 0.9
-    clear = candidates.filter(is_clear).select("entity").unique()
-    above = hierarchy.filter(pl.col("entity") != pl.col("node"))
-    counts = above.join(clear, on="entity", how="semi").group_by("node").len()
-    shares = counts.select(
-        "node", seen=(pl.col("len").cast(float) - _FEWEST_TERMS).clip(0) / len(clear)
-    )
-    lifts = (
-        above.join(shares, on="node")
-        .group_by("entity")
-        .agg(lift=(pl.col("seen") * pl.col("gain")).max())
-    )
-    found = candidates.select("entity").join(lifts, on="entity", how="left", maintain_order="left")
-    return np.log1p(found["lift"].fill_null(0).to_numpy())
 
 
 class Odds:
@@ -124,7 +105,7 @@ class Odds:
         weights = configuration.weights
         self._fixed = {
             name: part.values(name)
-            for name in ("label", "popularity", "anchors", "collection")
+            for name in ("label", "popularity", "anchors")
             if name in weights
         }
         if "cooccurrence" in weights:

@@ -1,4 +1,4 @@
-"""What the properties and classes of SKOS, GeoNames, DBpedia, Wikidata and Getty say to a linker."""
+"""What the terms of SKOS, GeoNames, DBpedia, Wikidata and Getty say to a linker."""
 
 from trustgraph.rdf.namespaces import (
     DC,
@@ -76,7 +76,7 @@ BROADER = (
     WDT.P171,
     *_schema("containedInPlace"),
 )
-CATEGORY = (RDF.type, WDT.P31, DCTERMS.subject)
+CATEGORY = (RDF.type, WDT.P31, DCTERMS.subject, SKOS.inScheme)
 SCHEME = (SKOS.inScheme, SKOS.topConceptOf)
 POPULATION = (TG.popularity, GN.population, DBO.populationTotal, WDT.P1082)
 LOCATED = (*POPULATION[1:], WGS84.lat, WDT.P625, GN.featureClass)

@@ -13,14 +13,20 @@ from trustgraph.linking.properties import NAMED_KINDS
 
 _MOST_WORDS = 8
 _MOST_TAGS = 3
+_LONGEST_BARE_NAME = 3
 _CHARACTERS_AT_ONCE = 2_000_000
 
 _JOINS = r"^(?:[ \u00a0]?\n?|[-‐–'’]| [-&] )$"
+_CALENDAR = (
+    r"^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july"
+    r"|august|september|october|november|december)$"
+)
 _PREPOSITIONS = ["in", "near", "from", "at", "of", "to", "te", "bij", "uit", "bei", "aus", "en"]
 
 # How much likelier than a plain capitalised word each of these is to match a name by chance.
+_ELSEWHERE_IN_LONGER_NAME = 50.0
 _END_OF_LONGER_NAME = 300.0
-_START_OF_LONGER_NAME = 3.0
+_START_OF_LONGER_NAME = 10.0
 _COMMON_WORD = 300.0
 _START_OF_SENTENCE = 3.0
 _AFTER_PREPOSITION = 0.1
@@ -42,6 +48,7 @@ def spot_text(texts: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
         common.append(words.filter("is_lower", "has_case")["key"].unique())
         spots.append(_longest(_matches(words, keys, stems), len(words)))
     is_common = pl.col("key").is_in(pl.concat(common).implode()) & pl.col("is_name")
+    is_common &= ~text.is_capitals("term") & ~pl.col("term").str.ends_with(".")
     suspicion = pl.col("suspicion") * pl.when(is_common).then(_COMMON_WORD).otherwise(1)
     return pl.concat(spots).select("mention", "start", "end", "term", suspicion)
 
@@ -85,10 +92,18 @@ def _words(texts: pl.DataFrame) -> pl.DataFrame:
         joins=~pl.col("is_first") & (gap.str.contains(_JOINS) | after_short_form),
     ).with_columns(opens=pl.col("is_first") | (gap.str.contains("[.!?]") & ~pl.col("joins")))
     in_name = pl.all_horizontal("is_capital", "has_case", "capitals_name", ~pl.col("is_function"))
+    # Capitals mark no names in German, or in a title where every word has one.
+    has_plain_word = (pl.col("is_lower") & ~pl.col("is_function")).any().over("mention")
+    in_name &= has_plain_word | (pl.len().over("mention") <= _LONGEST_BARE_NAME)
     continues = (pl.col("joins") & in_name & in_name.shift()).fill_null(False)
     return words.with_row_index("first").with_columns(
         continues=continues & ~pl.col("opens").shift(fill_value=False),
         is_continued=continues.shift(-1, fill_value=False),
+        # As in "Lexington, Ky."
+        may_be_short=(gap == ", ")
+        & pl.col("is_capital").shift()
+        & word.str.contains(r"^\p{Lu}\p{Ll}{1,4}$")
+        & gap.shift(-1).str.starts_with("."),
         is_governed=pl.col("joins") & key.shift().is_in(_PREPOSITIONS),
     )
 
@@ -96,7 +111,17 @@ def _words(texts: pl.DataFrame) -> pl.DataFrame:
 def _matches(words: pl.DataFrame, keys: pl.Series, stems: pl.Series) -> pl.DataFrame:
     """Every run of words that is a name, as its `first` word and its `size`."""
     runs, longer = words.with_columns(term="word", size=1), []
-    heads = runs.filter(~pl.col("is_function"), ~pl.col("key").str.contains(r"^(?:\d*|[a-z])$"))
+    is_short = pl.col("may_be_short") & (
+        ~pl.col("key").is_in(keys) | (pl.col("word").str.len_chars() < 4)
+    )
+    is_word = ~pl.col("is_function") & ~pl.col("key").str.contains(r"^(?:\d*|[a-z])$")
+    heads = runs.with_columns(is_short=is_short.fill_null(False)).filter(
+        is_word | pl.col("is_short")
+    )
+    heads = heads.with_columns(
+        term=pl.when("is_short").then(pl.col("word") + ".").otherwise("word"),
+        end=pl.col("end") + pl.col("is_short"),
+    )
     following = words.filter("joins").select(
         "end", "is_continued", "is_function", last="first", piece="piece", k="key", s="stem"
     )
@@ -112,13 +137,17 @@ def _matches(words: pl.DataFrame, keys: pl.Series, stems: pl.Series) -> pl.DataF
             )
             .select(runs.columns)
         )
-        longer.append(runs.filter(~pl.col("is_function")))
+        longer.append(runs.filter(~pl.col("is_function")).with_columns(is_short=False))
     is_caseless = ~pl.col("has_case") | ~(pl.col("is_lower") | pl.col("is_capital"))
-    is_name = pl.col("key").is_in(keys) & (pl.col("is_capital") | is_caseless)
+    is_capitalised = pl.col("is_capital") & ~pl.col("term").str.contains(r" \p{Ll}+$")
+    is_date = pl.col("key").str.contains(_CALENDAR)
+    is_name = pl.col("key").is_in(keys) & (is_capitalised | is_caseless) & ~is_date
     is_concept = pl.col("stem").is_in(stems) & (pl.col("term").str.len_bytes() > 2)
+    is_surname = pl.col("continues").any().over("mention", "key") & ~pl.col("is_governed")
     suspicion = pl.lit(1.0)
     for factor, holds in (
         (_END_OF_LONGER_NAME, pl.col("continues")),
+        (_ELSEWHERE_IN_LONGER_NAME, is_surname & pl.col("is_name")),
         (_START_OF_LONGER_NAME, pl.col("is_continued")),
         (_START_OF_SENTENCE, pl.col("opens") & pl.col("is_name")),
         (_AFTER_PREPOSITION, pl.col("is_governed") & ~pl.col("is_continued")),
@@ -128,7 +157,7 @@ def _matches(words: pl.DataFrame, keys: pl.Series, stems: pl.Series) -> pl.DataF
         suspicion *= pl.when(holds).then(factor).otherwise(1)
     return (
         pl.concat([heads, *longer])
-        .with_columns(is_name=is_name)
+        .with_columns(is_name=is_name | pl.col("is_short"))
         .filter(pl.col("is_name") | is_concept)
         .select(
             "mention",

@@ -98,7 +98,7 @@ class Thesis:
 
     def as_context(self, belief: Floats) -> Floats:
         """A decided term is its winner alone."""
-        return ((belief == self._part.item_max(belief)) & (belief > 0)) * 1.0
+        return np.where((belief == self._part.item_max(belief)) & (belief > 0), 1.0, 0.0)
 
     def lost(self, belief: Floats) -> Flags:
-        return (belief <= _TIE_BREAK) & (self.as_context(belief) == 0)
+        return (belief <= _TIE_BREAK) & (self.as_context(belief) <= 0)
