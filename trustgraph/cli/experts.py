@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def experts(store: TrustStore, topic: str, limit: int, format_: str) -> None:
     """List whom to ask about TOPIC: a word, or a concept's label or IRI."""
     people = store.experts(topic, limit)
-    if len(people) and not people["tags"].any():
+    if people["tags"].max() == 0:
         say(
             f"No tag is related to {topic!r}, so these are overall reputations. To relate tags "
             "by meaning, import a SKOS vocabulary, or score with --wordnet or "

@@ -106,4 +106,6 @@ def _checked(name: str, value: Any, declared: dict[str, Any]) -> Any:
             what = "a whole number" if kind is int else "a number"
             span = f"of at least {low}" if high == math.inf else f"between {low} and {high}"
             raise InputError(f"The {words} must be {what} {span}, not {value!r}.")
+    if kind is str and not isinstance(value, str | os.PathLike):
+        raise InputError(f"The {words} must be text, not {value!r}.")
     return os.fspath(value) if kind is str else kind(value)

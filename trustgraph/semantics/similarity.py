@@ -31,7 +31,7 @@ class Similarity:
     def numbers(self, terms: pl.Series) -> Ints:
         """The number of each of these terms."""
         numbers = pl.int_range(len(self.terms), eager=True)
-        return terms.replace_strict(self.terms["term"], numbers, return_dtype=pl.Int64).to_numpy()
+        return terms.replace_strict(self.terms["term"], numbers).cast(pl.Int64).to_numpy()
 
     def over(self, grid: Grid) -> Reals:
         """From 0 to 1 for each cell; 1 for a term and itself."""

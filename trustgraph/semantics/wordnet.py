@@ -84,13 +84,22 @@ def _lines(folder: str, pattern: str) -> pl.DataFrame:
     def read(part: str) -> pl.DataFrame:
         path = Path(folder).expanduser() / pattern.format(part)
         try:
-            text = path.read_text("utf-8", "replace")
+            content = path.read_bytes()
         except OSError as error:
             raise InputError(
                 f"Cannot read {path}: {error.strerror}. Give --wordnet the folder that holds "
                 "WordNet's data.noun and index.noun, such as /usr/share/wordnet."
             ) from error
-        lines = pl.Series("line", text.splitlines(), pl.String).to_frame()
+        lines = pl.read_csv(
+            content,
+            has_header=False,
+            separator="\x00",
+            quote_char=None,
+            schema={"line": pl.String},
+            encoding="utf8-lossy",
+            truncate_ragged_lines=True,
+            raise_if_empty=False,
+        )
         return lines.filter(~pl.col("line").str.starts_with(" ")).with_columns(part=pl.lit(part))
 
     return pl.concat(map(read, _PARTS))

@@ -28,14 +28,14 @@ class Prediction:
     """A row for each annotation and a column for each class. All zero where nothing was learnt."""
     labelled: np.ndarray
 
-    def opinion(self, values: Reals, base_rate: float) -> Opinion:
-        """An opinion whose expectation is the predicted mean of the classes' `values`.
+    def opinion(self, trust: Reals, base_rate: float) -> Opinion:
+        """An opinion with this expectation, or the prior where nothing was learnt.
 
         Its evidence is the number of labelled annotations with the same level of trust, so a
         prediction that few reviews have tested is uncertain.
         """
         learnt = self.probabilities.any(1)
-        trust = np.where(learnt, self.probabilities @ values, base_rate).clip(0, 1)
+        trust = np.where(learnt, trust, base_rate).clip(0, 1)
         level = levels(trust)
         alike = np.bincount(level, self.labelled & learnt, LEVELS)[level] - self.labelled
         amount = np.where(learnt, alike, 0)
@@ -74,7 +74,8 @@ def from_reviews(evidence: Evidence, options: Options, classify: Classifier) -> 
     found = predict(classify, right, by_target(evidence.annotations))
     # The rule of succession: a few reviews that all agree are no certainty.
     doubt = 1 / (right.count() + 2)
-    return found.opinion(np.where(found.classes, 1 - doubt, doubt), options.base_rate)
+    trust = found.probabilities @ np.where(found.classes, 1 - doubt, doubt)
+    return found.opinion(trust, options.base_rate)
 
 
 def likeliest_categories(evidence: Evidence, classify: Classifier) -> pl.Series | None:

@@ -18,9 +18,13 @@ def local_name(iris: pl.Expr) -> pl.Expr:
 
 
 def bands(values: pl.Series, count: int = 4) -> pl.Series:
-    """Each number as the range of the quantile that holds it, such as "18 to 25"."""
+    """Each number as the range of the quantile that holds it, such as "18 to 25".
+
+    Where there are no more distinct numbers than quantiles, each stands by itself.
+    """
     value = pl.col("value")
-    band = (value.rank("min").cast(pl.Int64) - 1) * count // value.count()
+    quantile = (value.rank("average") - 0.5) * count // value.count()
+    band = value if values.drop_nulls().n_unique() <= count else quantile
     low, high = (
         end.over("band").round_sig_figs(6).cast(pl.String).str.strip_suffix(".0")
         for end in (value.min(), value.max())
@@ -105,6 +109,4 @@ def _values(people: pl.DataFrame, given: pl.DataFrame) -> pl.Series:
 
 
 def _categories(values: pl.Series) -> pl.Series:
-    if not values.dtype.is_numeric():
-        return values
-    return bands(values, 4 if values.n_unique() > 4 else len(values))
+    return bands(values) if values.dtype.is_numeric() else values

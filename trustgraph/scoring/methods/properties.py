@@ -53,9 +53,10 @@ def properties(evidence: Evidence, options: Options) -> tuple[pl.DataFrame, tupl
             similarity=(~pl.col("repeat")).sum().over("term"),
         )
     )
+    numbers = numbers.select(pl.when(~annotations["repeat"]).then(pl.all()))
     time = pl.col("time").dt
     table = annotations.select(
-        *(profiles.bands(column, 8) for column in numbers),
+        *(profiles.bands(column, 8).gather(annotations["first"]) for column in numbers),
         weekday=time.weekday().cast(pl.String),
         hour=(time.hour() // 3 * 3).cast(pl.String),
     )

@@ -36,11 +36,15 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
 
 
 def regress(annotations: pl.DataFrame, trust: Reals, train: Ints) -> Opinion:
-    """Regression by discretisation, from the `trust` of the rows `train` to that of all rows."""
+    """Regression by discretisation, from the `trust` of the rows `train` to that of all rows.
+
+    Each gets the middle of its median class, which is the likeliest side of every threshold.
+    """
     levels = pl.repeat(None, len(trust), dtype=pl.Int64, eager=True)
     levels = levels.scatter(train, learning.levels(trust[train]))
     found = learning.predict(_classifier(annotations), levels, [(train, np.arange(len(trust)))])
-    return found.opinion((found.classes.to_numpy() + 0.5) / learning.LEVELS, 0.5)
+    median = found.classes.to_numpy()[(found.probabilities.cumsum(1) < 0.5).sum(1)]
+    return found.opinion((median + 0.5) / learning.LEVELS, 0.5)
 
 
 def _classifier(annotations: pl.DataFrame) -> Svm:
