@@ -3,7 +3,7 @@ import shutil
 import polars as pl
 import pytest
 
-from tests.campaign.support import results
+from tests.campaign.support import RECORDS, results
 from trustgraph.errors import InputError, NotFoundError
 
 EXAMPLE = (
@@ -116,3 +116,25 @@ def test_records_of_the_store_are_grouped_by_their_aggregation(store, tmp_path):
     store.import_files(tmp_path / "edm.ttl")
     drawn = store.campaign().records(size=3, by="edm:provider")
     assert sorted(drawn["edm:provider"]) == ["p0"] * 3 + ["p1"] * 3
+
+
+def test_the_linker_is_a_tool_for_mentions_or_running_text(campaign):
+    mentions = pl.DataFrame({"Record": "r", "Field": "dc:title", "Text": ["Czechia", "Nowhere"]})
+    assert campaign.add("terms", mentions, link="popularity") == 1
+    texts = pl.DataFrame({"record": "r", "field": "dc:title", "text": "From Prague in Czechia"})
+    assert campaign.add("texts", texts, link="default", running_text=True) == 2
+    assert {("terms + texts", 1), ("texts", 1)} < set(campaign.sample()["tools", "size"].rows())
+
+
+def test_links_in_the_store_are_rated_where_they_are(store, tmp_path):
+    (tmp_path / "records.ttl").write_text(RECORDS, encoding="utf-8")
+    (tmp_path / "tags.csv").write_text("id,annotator,target,tag\nt1,volunteer-01,print,Czechia\n")
+    store.import_files(tmp_path / "records.ttl", tmp_path / "tags.csv")
+    added, campaign = store.link().added, store.campaign()
+    assert campaign.add("trustgraph-linker") == added
+    assert store.status()["annotations"] == added + 1
+    campaign.sample()
+    item = campaign.items("anybody").filter(record="t1")
+    assert item.select("literal", "text", "label").rows() == [("Czechia",) * 3]
+    with pytest.raises(InputError, match="no links by 'other'"):
+        campaign.add("other")

@@ -4,6 +4,7 @@ import openpyxl
 import polars as pl
 import pytest
 
+from tests.campaign.support import rate_by_truth
 from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evaluation.campaign.criteria import verdicts
 
@@ -132,3 +133,12 @@ def test_the_sheet_of_an_earlier_sample_can_still_be_read(campaign, tmp_path):
     assert campaign.rate_all(filled(path, dict.fromkeys(range(2, 8), "I"))).new == 6
     campaign.sample(2, "report")
     assert campaign.progress().rows() == [(None, 6, 6, 0)]
+
+
+def test_erasing_a_rater_leaves_the_tools_and_the_other_raters_work(campaign, store):
+    campaign.sample(raters=["rater-1", "rater-2"], overlap=10)
+    rate_by_truth(campaign)
+    store.erase("rater-1")
+    assert campaign.progress().rows() == [(None, 30, 0, 30), ("rater-2", 40, 40, 0)]
+    assert campaign.coverage()["enrichments"].to_list() == [30, 60]
+    assert campaign.states("rater-2")["enrichment"].equals(campaign.items("rater-2")["enrichment"])

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from trustgraph.api.base import StoreOperations
+from trustgraph.api.linking import Linking
 from trustgraph.errors import InputError
 
 if TYPE_CHECKING:
     from trustgraph.evaluation.campaign.operations import Campaign
 
 
-class Campaigns(StoreOperations):
+class Campaigns(Linking):
     def campaign(self, name: str = "default") -> "Campaign":
         """The campaign of this name, with a method for each subcommand. `add` starts it."""
         from trustgraph.evaluation.campaign.ledger import Ledger
@@ -19,7 +19,7 @@ class Campaigns(StoreOperations):
 
         if not name.strip():
             raise InputError("The campaign's name is empty. Give one, or leave it out.")
-        return Campaign(Ledger(self._store, name.strip()))
+        return Campaign(Ledger(self._store, name.strip()), self.link)
 
     def campaigns(self) -> pl.DataFrame:
         """Each `campaign`, its number of `tools`, and whether it has been `sampled`."""

@@ -65,14 +65,20 @@ def records(campaign: Campaign, file: str | None, format_: str, **options: Any) 
 @_with_campaign
 @click.argument("tool")
 @click.argument("file", required=False)
+@click.option(
+    "--link",
+    metavar="CONFIGURATION",
+    help="FILE holds mentions (record, text): link them with default, thesis or popularity.",
+)
+@click.option("--running-text", is_flag=True, help="With --link: search each text for names.")
 @format_option
-def add(campaign: Campaign, tool: str, file: str | None, format_: str) -> None:
+def add(campaign: Campaign, tool: str, file: str | None, format_: str, **linking: Any) -> None:
     """Add a tool's results: lines of record;property;entity;confidence;literal.
 
-    FILE may also be what `link --output` wrote. Without FILE, the links that TOOL has in the
-    store are taken.
+    Without FILE, the links that TOOL has in the store are taken: those of `trustgraph link` are
+    by trustgraph-linker.
     """
-    count = campaign.add(tool, file)
+    count = campaign.add(tool, file, **linking)
     say(f"Added {count:,} enrichments by {tool}." if count else "These results were there already.")
     show(campaign.coverage(), format_)
 

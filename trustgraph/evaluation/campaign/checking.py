@@ -9,8 +9,8 @@ from trustgraph.errors import InputError
 from trustgraph.evaluation.campaign import ratings, samples
 from trustgraph.evaluation.campaign.criteria import COMPLETENESS, CORRECTNESS, CRITERIA
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evaluation.campaign.results import Source
-from trustgraph.ingest.tables import read_table, reading
+from trustgraph.evaluation.campaign.results import Source, table_of
+from trustgraph.ingest.tables import reading
 from trustgraph.rdf.namespaces import TG
 
 
@@ -31,10 +31,7 @@ def read_rows(sources: Sequence[Source]) -> pl.DataFrame:
 
 
 def _rows(source: Source) -> pl.DataFrame:
-    if isinstance(source, pl.DataFrame):
-        table = reading.from_frame("The frame", source)
-    else:
-        table = read_table(source, ratings.COLUMNS)
+    table = table_of(source, ratings.COLUMNS)
     headers = {reading.header_key(header): header for header in table.cells.columns}
     for name in ratings.COLUMNS[:3]:
         if name not in headers:

@@ -1,7 +1,8 @@
 """A campaign's steps, a method for each subcommand."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,10 +24,11 @@ from trustgraph.evaluation.campaign.agreement import Agreement, agreement
 from trustgraph.evaluation.campaign.checking import Recorded
 from trustgraph.evaluation.campaign.criteria import CRITERIA
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evaluation.campaign.results import Source, read_results
+from trustgraph.evaluation.campaign.results import Source, linked_results, read_results
 
 if TYPE_CHECKING:
     from trustgraph.evaluation.campaign.report import Report
+    from trustgraph.linking.run import Linked
 
 
 class Campaign:
@@ -34,19 +36,32 @@ class Campaign:
 
     criteria = CRITERIA
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, link: Callable[..., "Linked"]) -> None:
         self.name = ledger.name
         self._ledger = ledger
+        self._link = link
 
-    def add(self, tool: str, results: Source | None = None) -> int:
+    def add(
+        self,
+        tool: str,
+        results: Source | None = None,
+        link: str | None = None,
+        running_text: bool = False,
+    ) -> int:
         """Add a file or frame of a tool's results, or else the links that it has in the store.
 
+        With `link`, the table holds mentions, and that configuration of the linker is the tool.
         Returns the number of enrichments, or 0 if just these had been added before.
         """
         if not (tool := tool.strip()):
             raise InputError("The tool's name is empty. Give one, such as spotlight.")
+        if (link and results is None) or (running_text and not link):
+            raise InputError("To run the linker, give both --link and a table of mentions.")
         if results is None:
             return outputs.adopt(self._ledger, tool)
+        if link:
+            linker = partial(self._link, configuration=link, running_text=running_text)
+            results = linked_results(results, lambda mentions: linker(mentions).links)
         with progress.step("Reading the results"):
             rows = read_results(results, self._ledger.minter)
         return outputs.add_results(self._ledger, tool, rows)
@@ -103,6 +118,10 @@ class Campaign:
         found = items.in_context(self._ledger, own)
         return found.join(given, on="enrichment", how="left", maintain_order="left")
 
+    def states(self, rater: str) -> pl.DataFrame:
+        """Each `enrichment` of a rater and whether it is `rated`. Empty for a stranger."""
+        return self._tasks(rater).drop("rater").sort("enrichment")
+
     def sheets(self, folder: str | os.PathLike[str], raters: Sequence[str] = ()) -> list[Path]:
         """Write a workbook for each rater, or for these, and return the files."""
         from trustgraph.evaluation.campaign.sheets import write_sheets
@@ -142,8 +161,7 @@ class Campaign:
 
     def missing(self, rater: str | None = None) -> pl.DataFrame:
         """Each `rater` and `enrichment` that is still to be rated."""
-        left = self._tasks().filter(~pl.col("rated")).drop("rated")
-        return left if rater is None else left.filter((pl.col("rater") == rater).fill_null(True))
+        return self._tasks(rater).filter(~pl.col("rated")).drop("rated")
 
     def agreement(self, table: Source | None = None) -> Agreement:
         """Of this campaign's raters, or of a table with `enrichment`, `rater`, `correctness`."""
@@ -167,8 +185,9 @@ class Campaign:
     def _sample(self) -> samples.Sample:
         return samples.current_sample(self._ledger)
 
-    def _tasks(self) -> pl.DataFrame:
-        return samples.progress(self._sample(), ratings.read_ratings(self._ledger))
+    def _tasks(self, rater: str | None = None) -> pl.DataFrame:
+        tasks = samples.progress(self._sample(), ratings.read_ratings(self._ledger))
+        return tasks.filter((pl.col("rater") == rater).fill_null(True)) if rater else tasks
 
 
 def _listed(names: Sequence[str]) -> list[str]:

@@ -57,7 +57,8 @@ def adopt(ledger: Ledger, tool: str) -> int:
     rows = _described(ledger, made)
     if rows.is_empty():
         raise InputError(
-            f"The store holds no links by {tool!r}. Name a file of its results, or use --link."
+            f"The store holds no links by {tool!r}. Name a file of its results, "
+            "or run `trustgraph link` and add trustgraph-linker."
         )
     return _add(ledger, tool, rows, triples.of())
 
@@ -133,7 +134,9 @@ def _described(ledger: Ledger, annotations: pl.Series) -> pl.DataFrame:
         ("annotation", TG.field, "property"),
         ("target", OA.hasSource, "record"),
         ("target", OA.hasSelector, "selector"),
-        ("selector", OA.exact, "literal"),
+        ("selector", OA.exact, "quote"),
+        ("selector", OA.refinedBy, "refinement"),
+        ("refinement", OA.exact, "timed_quote"),
     )
     rows = annotations.to_frame("annotation")
     with ledger.store.reading() as reader:
@@ -144,7 +147,10 @@ def _described(ledger: Ledger, annotations: pl.Series) -> pl.DataFrame:
             rows = rows.join(pairs, on=subject, how="left")
     return (
         rows.filter(terms.is_resource("entity"), pl.col("target").is_not_null())
-        .with_columns(record=pl.coalesce("record", "target"), literal=terms.text_of("literal"))
+        .with_columns(
+            record=pl.coalesce("record", "target"),
+            literal=terms.text_of(pl.coalesce("quote", "timed_quote")),
+        )
         .group_by("annotation", "record", "entity")
         .agg(pl.col("property", "literal").min())
         .select(_MEMBER)

@@ -1,5 +1,6 @@
 """A tool's results, from a file in the report's format (section 3.2) or any table with a header."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import polars as pl
@@ -23,7 +24,7 @@ _FORMAT = f"Each line is {';'.join(COLUMNS)}."
 def read_results(source: Source, minter: Minter) -> pl.DataFrame:
     """`COLUMNS`, with terms for record, property and entity. A row with no entity links nothing."""
     if isinstance(source, pl.DataFrame):
-        name, tables = "The frame", [_by_header(reading.from_frame("The frame", source))]
+        name, tables = "The frame", [_by_header(table_of(source, _KEYS))]
     else:
         name = name_of(source)
         tables = [table for document in documents(source) for table in _tables(document)]
@@ -31,6 +32,25 @@ def read_results(source: Source, minter: Minter) -> pl.DataFrame:
     if not sum(map(len, found)):
         raise InputError(f"{name} holds no enrichments. {_FORMAT}")
     return pl.concat(found)
+
+
+def linked_results(source: Source, link: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
+    """A table of mentions with the linker's answers, in the columns that `read_results` knows."""
+    table = table_of(source, ("id", "record", "text", "field"))
+    mentions = table.cells.rename(reading.header_key)
+    if not {"record", "text"} <= set(mentions.columns):
+        raise InputError(f"{table.name} needs the columns record and text to be linked.")
+    if mentions["record"].has_nulls():
+        raise table.error(mentions["record"].is_null().arg_true()[0], "the record is empty.")
+    mentions = mentions.with_columns(id=table.numbers.cast(pl.String))
+    links = link(mentions)
+    return links.join(mentions.select(pl.exclude(links.drop("id").columns)), on="id")
+
+
+def table_of(source: Source, expected: Collection[str]) -> Table:
+    if isinstance(source, pl.DataFrame):
+        return reading.from_frame("The frame", source)
+    return reading.read_table(source, expected)
 
 
 def _tables(document: Document) -> list[Table]:
@@ -57,8 +77,11 @@ def _tables(document: Document) -> list[Table]:
 def _by_header(table: Table) -> Table:
     keys = {reading.header_key(header): header for header in table.cells.columns}
     headers = {role: keys[key] for key, role in _OTHER_HEADERS.items() if key in keys} | keys
-    for role in {"record", "entity"} - headers.keys():
-        raise InputError(f"{table.name} has no column {role!r}. It needs {', '.join(COLUMNS)}.")
+    for role in sorted({"record", "entity"} - headers.keys()):
+        raise InputError(
+            f"{table.name} has no column {role!r}. Results have {', '.join(COLUMNS)}. "
+            "To take them from the linker, give the mentions and --link default."
+        )
     return _named(table, headers)
 
 

@@ -27,11 +27,11 @@ class Sample:
         return self.items["raters"].explode().drop_nulls().unique().sort().to_list()
 
     def items_of(self, rater: str) -> pl.DataFrame:
-        if not self.raters:
-            return self.items
-        if rater not in self.raters:
+        """With those that are nobody's, as when their rater has been erased."""
+        if self.raters and rater not in self.raters:
             raise NotFoundError(f"There is no rater {rater!r}. Choose {', '.join(self.raters)}.")
-        return self.items.filter(pl.col("raters").list.contains(rater))
+        raters = pl.col("raters").list
+        return self.items.filter(raters.contains(rater) | (raters.len() == 0))
 
 
 def draw_sample(
@@ -127,6 +127,7 @@ def read_sample(ledger: Ledger, term: str) -> Sample:
         annotations=values(PROV.wasDerivedFrom),
         raters=values(TG.assignedTo, agent),
     )
+    items = items.filter(pl.col("annotations").list.len() > 0)  # erased with the tag they were for
     strata = (
         strata.group_by("stratum")
         .agg(
