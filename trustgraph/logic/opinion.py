@@ -38,8 +38,8 @@ class Opinion:
     For independent statements, `x & y` is the opinion that both are true and `x | y` that at
     least one is. `~x` is the opinion that the statement is false.
 
-    >>> Opinion.from_evidence(positive=2, negative=1).expectation
-    0.6
+    >>> Opinion.from_evidence(positive=5, negative=1).expectation
+    0.75
     """
 
     belief: Reals
