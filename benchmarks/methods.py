@@ -13,7 +13,9 @@ import polars as pl
 
 import trustgraph
 from benchmarks import generators, harness
+from benchmarks.plain_wordnet import WORDNET
 from trustgraph.scoring.methods import METHODS
+from trustgraph.semantics import MEASURES
 
 OPEN_SETS = ("sealinc", "bible", "flowers", "caterpillars", "medical", "cifar100n")
 BASELINE = "accept everything"
@@ -38,11 +40,7 @@ def held_out(table, method, **options):
 
 
 def accuracy(methods, sets, **options):
-    tables = {
-        path.stem: pl.read_csv(path, infer_schema=False)
-        for path in sorted((harness.DATA / "reviewed").glob("*.csv"))
-        if not sets or path.stem in sets
-    }
+    tables = _tables(sets)
     rest = [name for name in tables if name not in OPEN_SETS]
     columns = {name: [name] for name in OPEN_SETS if name in tables}
     columns |= {f"{len(rest)} multiple-choice": rest} if rest else {}
@@ -61,6 +59,28 @@ def accuracy(methods, sets, **options):
                 for method, found in results.items()
             ]
         )
+
+
+def measures(names, wordnet):
+    """The AUROC of `weighted` with each similarity, on the sets whose tags are words."""
+    tables = _tables(OPEN_SETS)
+    harness.table(
+        [
+            {"Similarity": name}
+            | {
+                column: f"{held_out(table, 'weighted', similarity=name, wordnet=folder)[0]:.3f}"
+                for column, table in tables.items()
+            }
+            for name in names
+            for folder in [wordnet if name in ("wu-palmer", "lin") else None]
+        ]
+    )
+
+
+def _tables(names):
+    folder = harness.DATA / "reviewed"
+    names = names or sorted(path.stem for path in folder.glob("*.csv"))
+    return {name: pl.read_csv(folder / f"{name}.csv", infer_schema=False) for name in names}
 
 
 def cost(methods, size, shape, wordnet):
@@ -92,10 +112,10 @@ def _campaign(size, shape, wordnet):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["accuracy", "cost", "once"])
+    parser.add_argument("part", nargs="?", choices=["accuracy", "cost", "measures", "once"])
     parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=METHODS)
     parser.add_argument("--sets", nargs="+", help="by default, all")
-    parser.add_argument("--similarity", default="auto", help="for accuracy")
+    parser.add_argument("--measures", nargs="+", default=MEASURES[1:], choices=MEASURES)
     parser.add_argument("--wordnet")
     parser.add_argument("--size", type=int, default=45_000)
     parser.add_argument(
@@ -111,8 +131,10 @@ def main():
         table, start = pl.read_parquet(given.table), time.perf_counter()
         trustgraph.score(table, method=given.methods[0], wordnet=given.wordnet)
         given.seconds.write_text(str(time.perf_counter() - start))
+    if given.part == "measures":
+        measures(given.measures, given.wordnet or WORDNET)
     if given.part in (None, "accuracy"):
-        accuracy(given.methods, given.sets, similarity=given.similarity, wordnet=given.wordnet)
+        accuracy(given.methods, given.sets, wordnet=given.wordnet)
     if given.part in (None, "cost"):
         cost(given.methods, given.size, given.shape, given.wordnet)
 

@@ -56,14 +56,15 @@ def _bearing_on(topic: str, scores: Scores, background: Background) -> pl.DataFr
     beneath = broader_topics(tags["concept"] if concept else asked["concept"], background)
     is_beneath = pl.col("concept").is_in(beneath.filter(topic=term)["subject"].implode())
     weight = pl.col("weight")
+    weights = weights.filter(weight > 0)
     return (
-        tags.lazy()
+        tags.select("annotator", "term", "label", "concept", "right", "trust", "repeat")
+        .filter(pl.col("term").is_in(weights["term"].implode()) | is_beneath)
         .filter(pl.col("annotator").is_not_null(), ~pl.col("repeat"))
-        .join(weights.lazy(), on="term")
-        .select("annotator", "label", "right", "trust", pl.max_horizontal(weight, is_beneath))
+        .join(weights, on="term", how="left")
+        .with_columns(weight=pl.max_horizontal(weight, is_beneath))
         # Where nothing is closely related, the closest that there is will have to do.
-        .filter(weight > 0, weight >= pl.min_horizontal(RELATED, _NEARLY * weight.max()))
-        .collect()
+        .filter(weight >= pl.min_horizontal(RELATED, _NEARLY * weight.max()))
     )
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from huggingface_hub import snapshot_download
-from safetensors.numpy import load_file
+from safetensors import safe_open
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
 
@@ -16,6 +17,7 @@ from trustgraph import progress
 from trustgraph.errors import InputError
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+_WORDS = "embeddings.word_embeddings.weight"
 _MOST_TOKENS = 32
 _TEXTS_AT_ONCE = 128
 
@@ -23,6 +25,8 @@ _TEXTS_AT_ONCE = 128
 @dataclass(frozen=True)
 class Encoder:
     tokenizer: Tokenizer
+    words: Any
+    """The word vectors, left in their file: they are most of a multilingual model."""
     weights: dict[str, np.ndarray]
     layers: int
     heads: int
@@ -49,7 +53,7 @@ class Encoder:
     def _forward(self, tokens: np.ndarray) -> np.ndarray:
         count, length = tokens.shape
         states = (
-            self.weights["embeddings.word_embeddings.weight"][tokens].astype(np.float32)
+            np.array([[self.words[token] for token in row] for row in tokens.tolist()], np.float32)
             + self.weights["embeddings.position_embeddings.weight"][:length]
             + self.weights["embeddings.token_type_embeddings.weight"][0]
         )
@@ -97,11 +101,14 @@ def load_encoder(model: str) -> Encoder:
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
             raise ValueError("it is no BERT model")
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        weights = load_file(folder / "model.safetensors")
+        file = safe_open(folder / "model.safetensors", "numpy")
+        weights = {name: file.get_tensor(name) for name in set(file.keys()) - {_WORDS}}
         shape = config["num_hidden_layers"], config["num_attention_heads"]
         tokenizer.no_padding()
         tokenizer.enable_truncation(_MOST_TOKENS)
-        encoder = Encoder(tokenizer, weights, *shape, config["layer_norm_eps"])
+        encoder = Encoder(
+            tokenizer, file.get_slice(_WORDS), weights, *shape, config["layer_norm_eps"]
+        )
         encoder.encode([""])
     except Exception as error:  # these libraries' errors have no narrower common root
         raise InputError(

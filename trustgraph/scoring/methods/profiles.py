@@ -51,14 +51,11 @@ def attributes(evidence: Evidence) -> pl.DataFrame:
     return people.hstack(sorted(columns, key=pl.Series.null_count)[:_MOST_ATTRIBUTES])
 
 
-def peers_expectation(
-    annotations: pl.DataFrame, groups: Ints, amounts: Reals, base_rate: Reals | float
-) -> Opinion:
+def on_group(people: Ints, groups: Ints, amounts: Reals, base_rate: Reals | float) -> Opinion:
     """For each annotation, the opinion on its annotator's group, from the other members.
 
     Each of them is at most one observation, however much they wrote. Group 0 has no members.
     """
-    people = records.numbered(annotations, "annotator")
     record = records.totals(people, amounts)
     beliefs = record / (record.sum(1, keepdims=True) + PRIOR_WEIGHT)
     others = records.totals(groups, beliefs / np.bincount(people)[people, None]) - beliefs
@@ -92,8 +89,8 @@ def base_rates(
     rows = annotations.select("annotator").join(people, "annotator", "left", maintain_order="left")
     if is_score:
         return rows["value"].fill_null(options.base_rate).to_numpy(), ()
-    groups = records.numbered(rows, "value")
-    return peers_expectation(annotations, groups, amounts, default).expectation, ()
+    keys, groups = records.numbered(rows, "annotator"), records.numbered(rows, "value")
+    return on_group(keys, groups, amounts, default).expectation, ()
 
 
 def _facts(evidence: Evidence) -> pl.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from trustgraph.evidence import Evidence
-from trustgraph.logic import Opinion
+from trustgraph.logic import Opinion, Reals
 from trustgraph.scoring.method import Estimate, Group, Source
 from trustgraph.scoring.methods import inputs, matches, profiles, records
 from trustgraph.scoring.methods.annotators import reputations
@@ -17,20 +17,22 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
     annotations, amounts = evidence.annotations, records.outcomes(evidence, options)
     given = profiles.attributes(evidence)
     people = given.join(_derived(annotations), "annotator", maintain_order="left")
-    labels = _stereotypes(people)
-    rows = annotations.select("annotator").join(people, "annotator", "left", maintain_order="left")
+    traits, keys = people.drop("annotator"), records.numbered(annotations, "annotator")
+    divisions = _divisions(traits)
 
-    def opinion_of(groups: pl.Expr, base_rate: np.ndarray | float) -> Opinion:
-        keys = records.numbered(rows, groups)
-        return profiles.peers_expectation(annotations, keys, amounts, base_rate)
+    def opinion_of(labels: pl.Series, base_rate: Reals | float) -> Opinion:
+        groups = np.r_[0, records.numbered(labels.to_frame("label"), "label")][keys]
+        return profiles.on_group(keys, groups, amounts, base_rate)
 
-    # A stereotype has few members, so it starts from what each attribute says by itself.
-    singly = [opinion_of(pl.nth(at), options.base_rate) for at in range(1, rows.width)]
-    label = pl.col("annotator").replace_strict(people["annotator"], labels, return_dtype=pl.String)
-    stereotype = opinion_of(label, np.mean([each.expectation for each in singly], axis=0))
-    keys = records.numbered(annotations, "annotator")
+    # Each group starts from the one it was divided from, and the first from the single traits.
+    singly = [opinion_of(values, options.base_rate).expectation for values in traits]
+    stereotype = Opinion.vacuous(np.mean(singly, axis=0))
+    for labels in divisions:
+        narrower = opinion_of(labels, stereotype.expectation)
+        stereotype = Opinion(*np.where(narrower.uncertainty < 1, narrower.parts, stereotype.parts))
     positive, negative = records.gather(annotations, keys, amounts).T
-    members = people.select("annotator", label=labels).group_by("label").agg("annotator")
+    narrowest = pl.coalesce(*reversed(divisions), pl.lit("all others"))
+    members = people.select("annotator", label=narrowest).group_by("label").agg("annotator")
     notes = inputs.missing(evidence, "annotator")
     if given.width == 1:
         notes += ("No profiles have values in common, so stereotypes rest on activity alone.",)
@@ -47,27 +49,28 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
 
 
 def _derived(annotations: pl.DataFrame) -> pl.DataFrame:
-    """The attributes that need no profile."""
-    said = annotations.with_columns(matched=matches.counts(annotations) > 0)
+    """The traits that need no profile."""
+    said = annotations.with_columns(matched=100 * (matches.counts(annotations) > 0))
     activity = (
         said.filter(pl.col("annotator").is_not_null(), ~pl.col("repeat"))
         .group_by("annotator")
-        .agg(
-            (100 * pl.col("matched").mean()).round().alias("% matched"),
-            pl.len().alias("tags given"),
-        )
+        .agg(pl.mean("matched").round().alias("% matched"), pl.len().alias("tags given"))
     )
     return activity.with_columns(map(profiles.bands, activity.drop("annotator")))
 
 
-def _stereotypes(people: pl.DataFrame) -> pl.Series:
-    """Divide people by one attribute after another, wherever that leaves enough together."""
-    labels = pl.repeat("", len(people), eager=True).alias("label")
-    for values in people.drop("annotator"):
+def _divisions(traits: pl.DataFrame) -> list[pl.Series]:
+    """Divide people by one trait after another, wherever that leaves enough of them together.
+
+    For each trait: the label of each person's new group, or null where they stay in the old one.
+    """
+    labels, divisions = pl.repeat("", len(traits), eager=True), []
+    for values in traits:
         size = pl.len().over("label", "value")
         divides = (size >= _FEWEST_MEMBERS) & (size < pl.len().over("label"))
         longer = pl.col("label") + f"; {values.name}: " + pl.col("value")
-        labels = pl.DataFrame({"label": labels, "value": values}).select(
-            label=pl.coalesce(pl.when(divides).then(longer), "label")
-        )["label"]
-    return labels.str.strip_prefix("; ").replace("", "all others")
+        people = pl.DataFrame({"label": labels, "value": values})
+        divided = people.select(pl.when(divides).then(longer.str.strip_prefix("; "))).to_series()
+        divisions.append(divided.alias(values.name))
+        labels = divided.fill_null(labels)
+    return divisions
