@@ -7,16 +7,19 @@ from typing import Self
 
 from trustgraph.errors import NotFoundError
 from trustgraph.evidence import Evidence, read_evidence
-from trustgraph.publishing import runs
+from trustgraph.publishing import inbox, runs
 from trustgraph.scoring.scores import Scores
-from trustgraph.store import Store, open_store
+from trustgraph.store import Connection, Store, locate, open_store
 
 
 class StoreOperations:
-    def __init__(self, location: str | os.PathLike[str] = "trust-store") -> None:
-        self.location = os.fspath(location)
-        self._store = open_store(location)
+    def __init__(
+        self, location: str | os.PathLike[str] = "trust-store", connection: Connection | None = None
+    ) -> None:
+        self.location = locate(location, connection)
+        self._store = open_store(self.location)
         self._last_scores: Scores | None = None
+        inbox.recover(self._store)
 
     def __enter__(self) -> Self:
         return self

@@ -29,6 +29,30 @@ def main() -> None:
     """
 
 
+_CONNECTION: dict[str, dict[str, Any]] = {
+    "update_url": {"metavar": "URL", "help": "The endpoint's update URL, if it is unusual."},
+    "data_url": {"metavar": "URL", "help": "Its Graph Store Protocol URL, or `none`."},
+    "timeout": {
+        "metavar": "SECONDS",
+        "type": click.FloatRange(0, 1e6, min_open=True),
+        "default": 300,
+        "help": "How long it may stay silent.  [default: 300]",
+    },
+}
+
+
+def connection_options(role: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add --ROLE-update-url and the like, for the fields of a `Connection`."""
+
+    def added(command: Callable[..., None]) -> Callable[..., None]:
+        for name, settings in reversed(_CONNECTION.items()):
+            flag, variable = f"--{role}-{name}".replace("_", "-"), f"TRUSTGRAPH_{role}_{name}"
+            command = click.option(flag, envvar=variable.upper(), **settings)(command)
+        return command
+
+    return added
+
+
 def with_store(command: Callable[..., None]) -> Callable[..., None]:
     """Add --store, and pass the command a `TrustStore` as its first argument."""
 
@@ -40,11 +64,23 @@ def with_store(command: Callable[..., None]) -> Callable[..., None]:
         show_default=True,
         help="A folder, or the URL of a SPARQL endpoint.",
     )
+    @click.option(
+        "--evidence-graph",
+        "evidence_graphs",
+        metavar="IRI",
+        multiple=True,
+        envvar="TRUSTGRAPH_EVIDENCE_GRAPHS",
+        help="Read only this graph of the endpoint, beside what was imported. Repeatable.",
+    )
+    @connection_options("store")
     @wraps(command)
-    def opened(store: str, **arguments: Any) -> None:
+    def opened(store: str, evidence_graphs: tuple[str, ...], **arguments: Any) -> None:
         from trustgraph.api import TrustStore
+        from trustgraph.store import Connection
 
-        with TrustStore(store) as trust_store:
+        settings = {name: arguments.pop(f"store_{name}") for name in _CONNECTION}
+        connection = Connection(evidence_graphs=evidence_graphs, **settings)
+        with TrustStore(store, connection) as trust_store:
             command(trust_store, **arguments)
 
     return opened

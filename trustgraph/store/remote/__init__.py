@@ -1,0 +1,1 @@
+"""A `Store` on any SPARQL 1.1 endpoint."""
