@@ -1,5 +1,6 @@
 """Real servers and a real browser, none of which reaches beyond loopback."""
 
+import ssl
 import subprocess
 import threading
 import time
@@ -19,10 +20,24 @@ TAGS = "id,annotator,target,tag,verdict\n" + "".join(
     f"{('accept', 'accept', 'reject')[n % 3] if n < 12 else ''}\n"
     for n in range(60)
 )
+BASE = "https://data.museum.example/trust/"
+CATALOGUE = """
+@prefix dc: <http://purl.org/dc/elements/1.1/> .
+@prefix foaf: <http://xmlns.com/foaf/0.1/> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+<concept/flower> a skos:Concept ; skos:prefLabel "flower"@en .
+<concept/tulip> a skos:Concept ; skos:prefLabel "tulip"@en, "tulp"@nl ;
+    skos:broader <concept/flower> ; skos:definition "A spring bulb."@en .
+<concept/rose> a skos:Concept ; skos:prefLabel "rose"@en ; skos:broader <concept/flower> .
+<artefact/print-0> dc:title "Study with a tulip"@en .
+<agent/volunteer-1> a foaf:Person ; foaf:mbox <mailto:secret@museum.example> .
+"""
 PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600">
 <rect width="800" height="600" fill="#d9cfb8"/><circle cx="400" cy="300" r="150" fill="#9c8f72"/>
 </svg>"""
 
+# Loading the system's certificates for each client would take most of the tests' time.
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -47,7 +62,12 @@ class Running:
         """Logged in as whoever started the server, with another token, or with None."""
         token = self.token if token == "" else token
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=self.address, headers=headers, timeout=120, trust_env=False)
+        return httpx.Client(
+            base_url=self.address,
+            headers=headers,
+            timeout=120,
+            transport=httpx.HTTPTransport(verify=_NO_CERTIFICATES),
+        )
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from trustgraph.api.campaigns import Campaigns
 from trustgraph.api.curating import Curating
 from trustgraph.errors import NotFoundError
 from trustgraph.publishing import inbox, public_copy, reviews, runs, tokens
-from trustgraph.publishing.browsing import artefacts, descriptions, listings
+from trustgraph.publishing.browsing import artefacts, descriptions, items, listings
 from trustgraph.publishing.browsing.desk import Desk
 from trustgraph.publishing.browsing.listings import Filters, Found, Page
 from trustgraph.publishing.reviews import Review
@@ -101,9 +101,12 @@ class Browsing(Curating, Campaigns):
             return artefacts.resource(name, reader, self.settings.minter)
 
     def item(self, id: str) -> dict[str, Any]:
-        """An `annotation` with its `artefact`, `picture`, `region`, `concept` and `link`."""
+        """An annotation with what is needed to judge it. See `browsing.items`."""
         scores = self._scores()
-        return artefacts.item(listings.row(scores, id), scores, self.resource, self.explain_link)
+        annotation = listings.row(scores, id)
+        link = self.explain_link(id) if items.is_link(annotation) else None
+        with self._store.reading() as reader:
+            return items.item(annotation, link, scores, reader, self.settings.minter)
 
     def scored(self, id: str) -> dict[str, Any]:
         """An annotation's row in the last run."""

@@ -107,14 +107,13 @@ class Curating(Linking):
 
     def _rows_named(self, scores: Scores, column: str, name: str) -> pl.Series:
         """The scored rows with this name or IRI in a column, also as the public view gives it."""
-        names = scores.annotations[column]
-        rows: pl.Series = names.eq(name).arg_true()
-        if len(rows):
+        names = scores.annotations.get_column(column)
+        if len(rows := (names == name).arg_true()):
             return rows
         minter = self._store.settings.minter
         kind = "agent" if column == "annotator" else "annotation"
-        name = pl.select(minter.name(kind, minter.iri(kind, pl.lit(name)))).item()
-        rows = names.eq(name).arg_true()
+        name = str(pl.select(minter.name(kind, minter.iri(kind, pl.lit(name)))).item())
+        rows = (names == name).arg_true()
         if len(rows) or not ("~" in name or name.startswith("person-")):
             return rows
         pseudonyms = Pseudonyms(self._store.key, minter, pl.Series(dtype=pl.String))

@@ -1,6 +1,7 @@
 """Who may ask what. Every request passes `Guard` before any of its body is read."""
 
 import base64
+import re
 import secrets
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
@@ -22,7 +23,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _READING = ("GET", "HEAD", "OPTIONS")
 _ENDPOINTS = ("/sparql", "/reconcile")
 """Other sites may call these, also by POST: they write nothing."""
-_OPEN = ("/login", "/static/", "/ontology", "/shapes")
+_OPEN = re.compile(r"/login|/static/.*|/(ontology|shapes)(/\w+\.ttl)?")
 _BODY_BYTES = {"/import": limits.UPLOAD_BYTES, "/api/annotations": limits.ANNOTATIONS_BYTES}
 _COOKIE_SECONDS = 90 * 24 * 3600
 
@@ -107,7 +108,7 @@ def _admit(request: Request, logins: Logins) -> None:
     if not (is_foreign and path in _ENDPOINTS):
         token = token or request.cookies.get(_cookie_name(request))
     request.state.login = logins.of(token) if token else None
-    if request.state.login is None and not path.startswith(_OPEN):
+    if request.state.login is None and not _OPEN.fullmatch(path):
         raise _unauthorised("Log in with your link, or send your token with the request.")
 
 

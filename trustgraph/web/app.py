@@ -86,7 +86,7 @@ def create_app(
 
 async def _refuse(request: Request, error: Exception) -> Response:
     """A page for a browser, and `{"detail": message}` for a program."""
-    status, message = 500, "Something went wrong. The server's log says what."
+    status, message = 500, "The server's log says what happened."
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):

@@ -77,7 +77,10 @@ async def score(site: AnySite, id: str) -> Score:
 
 @reading.get("/queries/{name}")
 async def named_query(
-    request: Request, site: AnySite, name: str, limit: Annotated[int | None, Query(ge=1)] = None
+    request: Request,
+    site: AnySite,
+    name: str,
+    limit: Annotated[int | None, Query(ge=1, lt=2**31)] = None,
 ) -> list[dict[str, Any]]:
     """The rows of a named query, such as `trusted-tags`. Give its parameters in the address."""
     values = {key: value for key, value in request.query_params.items() if key != "limit"}
@@ -89,8 +92,8 @@ def scores(
     site: Bench,
     q: str = "",
     decision: Annotated[str, Query(description=", ".join(DECISIONS))] = "",
-    annotator: str = "",
-    target: str = "",
+    annotator: str | None = None,
+    target: str | None = None,
     order: Annotated[str, Query(description=", ".join(ORDERS))] = Filters.order,
     page: Annotated[int, Query(ge=1)] = 1,
 ) -> ScorePage:

@@ -17,12 +17,11 @@ async def _filters(
     q: str = "",
     decision: str = "",
     reviewed: str = "",
-    annotator: str = "",
     order: str = Filters.order,
     page: int = 1,
 ) -> Filters:
     is_reviewed = {"yes": True, "no": False}.get(reviewed)
-    return Filters(q, decision, is_reviewed, annotator, order=order, page=page)
+    return Filters(q, decision, is_reviewed, order=order, page=page)
 
 
 Chosen = Annotated[Filters, Depends(_filters)]

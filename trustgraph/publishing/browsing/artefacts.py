@@ -1,18 +1,16 @@
 """What a reviewer needs to see of an artefact or a concept: its metadata and its picture."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
 
-from trustgraph.evidence import dialects
 from trustgraph.rdf import sparql, terms
 from trustgraph.rdf.minting import Minter, iri_name
 from trustgraph.rdf.namespaces import DC, DCTERMS, EDM, FOAF, IIIF_2, IIIF_3, RDF, RDFS, SKOS
-from trustgraph.scoring.scores import Scores
 from trustgraph.store import Reader
 
 _TITLES = (DC.title, DCTERMS.title, SKOS.prefLabel, RDFS.label, FOAF.name)
@@ -51,9 +49,9 @@ class Resource:
     """What regions in pixels are measured against, where that is not the picture's own size."""
 
 
-def resource(name: str, reader: Reader, minter: Minter) -> Resource:
+def resource(name: str, reader: Reader, minter: Minter, kind: str = "artefact") -> Resource:
     """An artefact or concept, with what its EDM aggregation and proxies say of it."""
-    term = minter.one("artefact", name)
+    term = minter.one(kind, name)
     said = reader.select(sparql.load("web/metadata", resource=term))
     is_foreign = terms.language_of("o").fill_null("en") != "en"
     values: dict[str, list[str]] = {}
@@ -93,35 +91,6 @@ def picture_for(annotation: Mapping[str, Any], artefact: Resource) -> str | None
     is_drawn_on_target = Region.of(annotation["part"]) is not None
     choices = (annotation["image"], artefact.picture, is_drawn_on_target and artefact.name)
     return next((url for url in choices if url and is_on_the_web(url)), None)
-
-
-def item(
-    annotation: dict[str, Any],
-    scores: Scores,
-    look_up: Callable[[str], Resource],
-    explain_link: Callable[[str], dict[str, Any] | None],
-) -> dict[str, Any]:
-    """An annotation with all that is needed to judge it."""
-    shown, link = annotation, None
-    if annotation["motivation"] in dialects.LINKING:
-        link = explain_link(annotation["id"])
-        # The link of a tag is about that tag's artefact.
-        tags = scores.annotations.filter(id=annotation["target"])
-        shown = tags.row(0, named=True) if len(tags) else annotation
-    artefact = look_up(shown["target"])
-    picture = picture_for(shown, artefact)
-    if picture is None and scores.annotations["image"].count():
-        drawn_on = scores.annotations.select("target", "image").filter(target=shown["target"])
-        picture = next(filter(is_on_the_web, drawn_on["image"].drop_nulls().unique().sort()), None)
-    is_concept = annotation["tag"] == annotation["concept"]
-    return {
-        "annotation": annotation,
-        "artefact": artefact,
-        "picture": picture,
-        "region": Region.of(shown["part"]),
-        "concept": look_up(annotation["concept"]) if is_concept else None,
-        "link": link,
-    }
 
 
 def narrower(concept: str, reader: Reader, minter: Minter) -> list[str]:

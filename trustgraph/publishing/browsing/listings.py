@@ -21,6 +21,7 @@ ORDERS = {
 }
 
 _BINS = 25
+_LONGEST_SEARCH = 500
 _SHOWN = (*SCORE_TABLE, "label", "concept", "part", "image", "time", "accepts", "rejects")
 
 
@@ -30,14 +31,16 @@ class Filters:
     """Part of a tag, artefact, annotator or id, in any case."""
     decision: str = ""
     reviewed: bool | None = None
-    annotator: str = ""
-    target: str = ""
-    topic: str = ""
+    annotator: str | None = None
+    target: str | None = None
+    topic: str | None = None
     """A term, or a concept with all that is narrower."""
     order: str = "least-trusted"
     page: int = 1
 
     def __post_init__(self) -> None:
+        if len(self.text) > _LONGEST_SEARCH:
+            raise InputError(f"Search for at most {_LONGEST_SEARCH} characters.")
         for what, value, known in (
             ("decision", self.decision or DECISIONS[0], DECISIONS),
             ("order", self.order, ORDERS),
@@ -101,10 +104,13 @@ def search(scores: Scores, filters: Filters, narrower: Collection[str] = ()) -> 
 
 def _conditions(filters: Filters, narrower: Collection[str]) -> list[pl.Expr]:
     conditions = [pl.lit(True)]
-    for name in ("decision", "annotator", "target"):
-        if value := getattr(filters, name):
-            conditions.append(pl.col(name) == value)
-    if filters.topic:
+    named = {
+        "decision": filters.decision or None,
+        "annotator": filters.annotator,
+        "target": filters.target,
+    }
+    conditions += [pl.col(name) == value for name, value in named.items() if value is not None]
+    if filters.topic is not None:
         topics = [filters.topic, *narrower]
         conditions.append(pl.coalesce("concept", "term").is_in(topics))
     if filters.reviewed is not None:

@@ -52,17 +52,19 @@ async function send(form, submitter) {
   }
 }
 
+function fitRegions(image) {
+  const figure = image.closest("figure");
+  figure.classList.toggle("broken", !image.naturalWidth);
+  if (!image.naturalWidth) return;
+  for (const region of figure.querySelectorAll(".region:not([viewBox])")) {
+    region.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
+  }
+}
+
 function prepare() {
   for (const image of main.querySelectorAll(".picture img")) {
-    const figure = image.closest("figure");
-    image.decode().then(
-      () => {
-        for (const region of figure.querySelectorAll(".region:not([viewBox])")) {
-          region.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
-        }
-      },
-      () => figure.classList.add("broken"),
-    );
+    image.onload = image.onerror = () => fitRegions(image);
+    if (image.complete) fitRegions(image);
   }
   const tab = document.querySelector(".masthead [aria-current]");
   tab?.parentElement.scrollTo(tab.offsetLeft - innerWidth / 2, 0);

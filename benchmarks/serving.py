@@ -1,0 +1,138 @@
+"""How long the workbench takes to answer: idle, and through the whole of a scoring run."""
+
+import argparse
+import random
+import re
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import generators, harness
+from tests.web.support import served_by_command
+from trustgraph import TrustStore
+
+VERDICT = "verdict and next item"
+FLOOR = "floor: a static file"
+PAUSE_SECONDS = 0.05
+"""Between requests, so that the scorer, which yields to the server, gets on at all."""
+
+
+def pages(size, dice):
+    number = dice.randrange(size // 90)
+    return {
+        "overview": "/",
+        "review": "/review",
+        "annotations": f"/annotations?page={dice.randrange(1, 20)}",
+        "search": f"/annotations?q=TAG{number}&decision=review&order=newest",
+        "annotators": "/annotators",
+        "topics": "/topics",
+        "annotation": f"/annotation?id=a{dice.randrange(size)}",
+        "annotator": f"/annotator?name=user{number}",
+        "artefact": f"/artefact?name=object{number}",
+        "topic": f"/topic?name=tag{dice.randrange(20)}",
+        "linked data": f"/trust/annotation/a{dice.randrange(size)}",
+        "rate": "/rate",
+        "SPARQL": "/sparql",
+        "import": "/import",
+        FLOOR: "/static/style.css",
+    }
+
+
+class Visitor:
+    def __init__(self, client):
+        self.client = client
+        self.client.headers["Accept"] = "text/html"
+        self.times = defaultdict(list)
+        self.item = None
+
+    def request(self, name, path, **data):
+        time.sleep(PAUSE_SECONDS)
+        start = time.perf_counter()
+        answer = self.client.post(path, data=data) if data else self.client.get(path)
+        self.times[name].append(1000 * (time.perf_counter() - start))
+        return answer.raise_for_status().text
+
+    def browse(self, size, dice):
+        for name, path in pages(size, dice).items():
+            self.request(name, path)
+
+    def judge(self):
+        """Half the verdicts are wrong, which costs the server the same."""
+        if self.item is None:
+            screen = self.request("review", "/review")
+        else:
+            verdict = ("accept", "reject")[len(self.times[VERDICT]) % 2]
+            screen = self.request(VERDICT, "/review", id=self.item, verdict=verdict)
+        self.item = re.search(r'name="id" value="([^"]*)"', screen)[1]
+
+
+def prepared(size, folder):
+    store = TrustStore(folder / f"store-{size}")
+    if not store.status()["scored"]:
+        generators.campaign(size).write_csv(folder / "tags.csv")
+        harness.command("import", folder / "tags.csv", "--store", store.location)
+        harness.command("score", "--store", store.location)
+    return store
+
+
+def at_once(running, store, verdicts):
+    """Eight reviewers, each giving a verdict about once a second."""
+
+    def review(number):
+        dice = random.Random(number)
+        visitor = Visitor(running.client(store.token_add(f"reviewer-{number}")))
+        for _ in range(verdicts + 1):
+            time.sleep(dice.uniform(0.5, 1.5))
+            visitor.judge()
+        return visitor.times[VERDICT]
+
+    with ThreadPoolExecutor(8) as pool:
+        return [one for times in pool.map(review, range(8)) for one in times]
+
+
+def measure(size, store, rounds):
+    dice = random.Random(0)
+    with served_by_command(store.location) as (running, _):
+        idle, busy = Visitor(running.client()), Visitor(running.client())
+        for _ in range(rounds):
+            idle.browse(size, dice)
+        # Verdicts start runs by themselves. Go on until one has ended and been swapped in.
+        before, done = store.last_run()["time"], 0
+        while done < rounds or store.last_run()["time"] == before:
+            for _ in range(10):
+                busy.judge()
+            busy.browse(size, dice)
+            done += 1
+        busy.times[f"{VERDICT}, 8 reviewers"] = at_once(running, store, rounds)
+    return [
+        {
+            "annotations": size,
+            "request": name,
+            "idle p95, ms": idle.times[name] and float(np.percentile(idle.times[name], 95)),
+            "scoring p50, ms": float(np.median(times)),
+            "scoring p95, ms": float(np.percentile(times, 95)),
+            "target, ms": "" if name == FLOOR else 100 if name.startswith(VERDICT) else 300,
+            "requests": len(times),
+        }
+        for name, times in busy.times.items()
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[45_000, 450_000])
+    parser.add_argument("--rounds", type=int, default=30, help="visits to each page, at least")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the stores between runs")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for size in arguments.sizes:
+            store = prepared(size, arguments.keep or Path(folder))
+            harness.table(measure(size, store, arguments.rounds))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""An annotation with all that is needed to judge it."""
+
+from typing import Any
+
+import polars as pl
+
+from trustgraph.evidence import dialects
+from trustgraph.publishing.browsing.artefacts import Region, is_on_the_web, picture_for, resource
+from trustgraph.rdf import sparql, terms
+from trustgraph.rdf.minting import Minter
+from trustgraph.scoring.scores import Scores
+from trustgraph.store import Reader
+
+Row = dict[str, Any]
+
+
+def is_link(annotation: Row) -> bool:
+    return annotation["motivation"] in dialects.LINKING
+
+
+def item(annotation: Row, link: Row | None, scores: Scores, reader: Reader, minter: Minter) -> Row:
+    """`link` is what the linker recorded, if the annotation is one of its links."""
+    shown = annotation
+    if is_link(annotation):  # the link of a tag is about that tag's artefact
+        index = scores.annotations["id"].index_of(annotation["target"])
+        shown = annotation if index is None else scores.annotations.row(index, named=True)
+    artefact = resource(shown["target"], reader, minter)
+    concept, wording = None, annotation["tag"]
+    if annotation["tag"] == annotation["concept"]:
+        concept = resource(annotation["concept"], reader, minter)
+        # Accurator keeps the label that the annotator chose on the annotation.
+        wording = concept.title or resource(annotation["id"], reader, minter, "annotation").title
+        if link is None and is_link(annotation):
+            texts = [artefact.title or "", *(t for ts in artefact.facts.values() for t in ts)]
+            quoted = _quoted(annotation["id"], texts, reader, minter)
+            entity = {"entity": concept.name, "label": wording, "field": annotation["field"]}
+            link = quoted and quoted | entity
+    return {
+        "annotation": annotation,
+        "wording": wording or annotation["label"],
+        "artefact": artefact,
+        "picture": picture_for(shown, artefact) or _drawn_on(shown["target"], scores),
+        "region": Region.of(shown["part"]),
+        "concept": concept,
+        "link": link,
+    }
+
+
+def _drawn_on(target: str, scores: Scores) -> str | None:
+    """A picture on which somebody else marked a region of the artefact."""
+    images = scores.annotations["image"]
+    if not images.count():
+        return None
+    theirs = images.filter(scores.annotations["target"] == target).drop_nulls().unique().sort()
+    return next(filter(is_on_the_web, theirs), None)
+
+
+def _quoted(id_: str, texts: list[str], reader: Reader, minter: Minter) -> Row | None:
+    """The `text` that another tool linked from `start` to `end`: one of `texts`, if it fits."""
+    found = reader.select(sparql.load("web/quote", annotation=minter.one("annotation", id_)))
+    if found.is_empty():
+        return None
+    words = (terms.text_of(name).fill_null("").alias(name) for name in found.columns)
+    exact, prefix, suffix = found.select(words).sort(pl.all()).row(0)
+    quote = prefix + exact + suffix
+    text = max((quote, *(text for text in texts if quote in text)), key=len)
+    start = text.index(quote) + len(prefix)
+    return {"text": text, "start": start, "end": start + len(exact)}
