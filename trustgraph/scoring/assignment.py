@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from trustgraph.logic import Multinomial, Opinion, base_rate_discounting, cumulative_fusion
-from trustgraph.scoring.run import REVIEW_WORTH
+from trustgraph.scoring.own_reviews import REVIEW_WORTH
 from trustgraph.scoring.scores import MEASURES, measures
 
 _NEWCOMER = Opinion.vacuous()
