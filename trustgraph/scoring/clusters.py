@@ -16,11 +16,16 @@ def clusters(annotations: pl.DataFrame) -> Ints:
     is a cluster, or its reviews could teach nothing about its other tags.
     """
     new_target, new_term = (starts(annotations[name]) for name in ("target", "term"))
-    target = np.cumsum(new_target) - 1
+    target = runs(new_target)
     is_huge = np.bincount(target, new_target | new_term) > _MOST_TERMS
-    return np.cumsum(new_target | (new_term & is_huge[target])) - 1
+    return runs(new_target | (new_term & is_huge[target]))
 
 
 def starts(values: pl.Series) -> NDArray[np.bool_]:
     """Where a run of equal values begins."""
     return np.diff(values.rle_id().to_numpy().astype(np.intp), prepend=-1) > 0
+
+
+def runs(is_start: NDArray[np.bool_]) -> Ints:
+    """For each place the number of its run, from 0."""
+    return np.subtract(np.cumsum(is_start), 1)

@@ -11,31 +11,32 @@ from trustgraph.scoring.decisions.rule import REVIEW, Decisions
 from trustgraph.scoring.fused.arrays import coded, paired, per_key, sums, totals
 from trustgraph.scoring.fused.crowd import items
 from trustgraph.scoring.method import Estimate
+from trustgraph.scoring.own_reviews import own_reviews
 
-AUDIT_EVERY = 5
-UNDECIDED_WORTH = 0.01
+_AUDIT_EVERY = 5
+_UNDECIDED_WORTH = 0.05
 """Deciding an annotation is a gain too, also where its call would have been right."""
-JITTER = 0.2
+_JITTER = 0.2
 
 
 def plan(evidence: Evidence, estimate: Estimate, decisions: Decisions) -> pl.DataFrame:
     """For each annotation its `place` in the queue, from 0, and its `pick`: "doubt" or "audit".
 
-    Both are null where no review is wanted. Disputes between reviewers come first.
+    Both are null where no review is wanted. What reviews left unsettled comes first.
     """
     annotations = evidence.annotations
-    accepts, rejects = (annotations[name].to_numpy() for name in ("accepts", "rejects"))
-    is_open = accepts + rejects == 0
-    is_disputed = (accepts * rejects > 0) & (np.abs(accepts - rejects) < 2)
+    reviews = own_reviews(evidence, estimate)
+    is_open = ~reviews.exist
+    is_disputed = reviews.exist & (reviews.call == REVIEW)
     rows = np.flatnonzero((is_open | is_disputed) & ~annotations["repeat"].to_numpy())
     # The evidence is sorted by content, so a fixed seed gives the same draw on each run.
-    luck, lot = np.random.default_rng(0).random((2, len(annotations)))
-    gain = _gains(annotations, estimate, decisions, is_open, luck) if len(rows) else luck
+    lot = np.random.default_rng(0).random(len(annotations))
+    gain = _gains(annotations, estimate, decisions, is_open, lot) if len(rows) else lot
 
     by_doubt = _ranks(-np.where(is_disputed, np.inf, gain)[rows])
     by_lot = _ranks(np.where(is_open, lot, np.inf)[rows])
-    doubt_slot = by_doubt + by_doubt // (AUDIT_EVERY - 1)
-    audit_slot = np.where(is_open[rows], (by_lot + 1) * AUDIT_EVERY - 1, np.inf)
+    doubt_slot = by_doubt + by_doubt // (_AUDIT_EVERY - 1)
+    audit_slot = np.where(is_open[rows], (by_lot + 1) * _AUDIT_EVERY - 1, np.inf)
     planned = pl.DataFrame(
         {"place": _ranks(np.minimum(doubt_slot, audit_slot)), "is_audit": audit_slot < doubt_slot}
     ).select(
@@ -51,7 +52,7 @@ def _gains(
     estimate: Estimate,
     decisions: Decisions,
     is_open: NDArray[np.bool_],
-    luck: Reals,
+    lot: Reals,
 ) -> Reals:
     """The wrong calls that a review of each annotation is expected to mend.
 
@@ -59,8 +60,10 @@ def _gains(
     """
     trust, item = estimate.opinion.expectation, items(annotations)
     claim = paired(item, coded(annotations["term"]))
-    stake = np.minimum(trust, 1 - trust) + UNDECIDED_WORTH * (decisions.calls == REVIEW)
+    stake = np.minimum(trust, 1 - trust) + _UNDECIDED_WORTH * (decisions.calls == REVIEW)
     gain = sums(claim, stake * is_open)
+    # A little chance spreads the picks over annotators and terms, which teaches more.
+    gain *= 1 + _JITTER * np.random.default_rng(1).random(len(gain))
     if estimate.exclusive:
         item, likely = per_key(claim, item), sums(claim, trust) / np.bincount(claim)
         rivals = totals(item, gain) - gain
@@ -68,9 +71,9 @@ def _gains(
         # The others on an item are needed only if its most likely claim is rejected.
         is_leader = _is_best(item, likely)
         gain *= np.where(is_leader, 1, (1 - totals(item, likely * is_leader)) / 2)
-    # A little chance spreads the picks over annotators and terms, which teaches more.
-    gain = gain[claim] * (1 + JITTER * luck)
-    stands_for_claim = _is_best(claim, luck + is_open - annotations["repeat"].to_numpy())
+    gain = gain[claim]
+    # One annotation stands for its claim: the one that the audit would draw first anyway.
+    stands_for_claim = _is_best(claim, (is_open & ~annotations["repeat"].to_numpy()) - lot)
     return np.where(stands_for_claim, gain, -1 / (1 + gain))
 
 

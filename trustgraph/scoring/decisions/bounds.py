@@ -8,6 +8,8 @@ from trustgraph.logic import Reals
 from trustgraph.scoring.clusters import Ints
 
 RISK = 0.05
+ROUNDING = 1e-9
+"""Trust values that differ by less are the same."""
 
 _MOST_SETS = 100
 _LEAST_CORRELATION = 0.25
@@ -41,11 +43,12 @@ class Sets:
     @classmethod
     def of(cls, sample: Sample) -> "Sets":
         """Only what is more likely right than wrong is in any set."""
-        order = np.argsort(-sample.sureness, kind="stable")[: np.sum(sample.sureness > 0.5)]
+        likely = np.sum(sample.sureness > 0.5 + 2 * ROUNDING)
+        order = np.argsort(-sample.sureness, kind="stable")[:likely]
         if not len(order):
             return cls(*np.zeros((6, 0)))
         sureness, wrong = sample.sureness[order], 1 - sample.right[order]
-        ends = np.flatnonzero(np.diff(sureness, append=0) < 0)
+        ends = np.flatnonzero(np.diff(sureness, append=0) < -ROUNDING)
         ends = ends[np.unique(np.linspace(0, len(ends) - 1, _MOST_SETS).round().astype(np.intp))]
         by_claim, by_cluster = (_Groups(key[order], ends) for key in (sample.claim, sample.cluster))
         ones, doubt = np.ones(len(order)), np.maximum(1 - sureness, 1e-9)

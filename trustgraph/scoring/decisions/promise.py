@@ -8,14 +8,20 @@ import numpy as np
 from trustgraph.evidence import Evidence
 from trustgraph.logic import Reals
 from trustgraph.scoring.clusters import Ints, clusters, starts
-from trustgraph.scoring.decisions.bounds import RISK, Sample, Sets, lower_bound
-from trustgraph.scoring.decisions.rule import ACCEPT, REJECT, Backing, Decisions
+from trustgraph.scoring.decisions.bounds import RISK, ROUNDING, Sample, Sets, lower_bound
+from trustgraph.scoring.decisions.coverage import unsampled
+from trustgraph.scoring.decisions.rule import ACCEPT, REJECT, REVIEW, Backing, Decisions
 from trustgraph.scoring.method import Estimate
 from trustgraph.scoring.options import Options
+from trustgraph.scoring.own_reviews import review_weights
 
 _Z_RISK, _Z_POWER = 1.645, 0.524
 """The normal quantiles for a risk of 5%, and for a 70% chance that the reviews will suffice."""
 _FORECAST_WORTH = 10
+_UNSAMPLED = (
+    "The random reviews pass over some annotators, fields or motivations, so {count:,} of their "
+    "annotations are left to review. The audit picks of `trustgraph queue` will cover them."
+)
 
 
 @dataclass(frozen=True)
@@ -39,26 +45,30 @@ def decide(evidence: Evidence, estimate: Estimate, options: Options) -> Decision
     trust = estimate.opinion.expectation
     held_out = trust if estimate.held_out is None else estimate.held_out
     rows, right = _random_reviews(evidence, estimate)
-    cluster = clusters(evidence.annotations)[rows]
-    claim = cluster + np.cumsum(starts(evidence.annotations["term"].gather(rows)))
-    is_open = (evidence.annotations["accepts"] + evidence.annotations["rejects"] == 0).to_numpy()
+    annotations, cluster = evidence.annotations, clusters(evidence.annotations)
+    claim = cluster[rows] + np.cumsum(starts(annotations["term"].gather(rows)))
+    is_open = annotations["accepts"].to_numpy() + annotations["rejects"].to_numpy() == 0
     calls, backings, notes = np.zeros(len(trust), np.int8), [], []
     for side in _SIDES:
-        sureness = side.sureness(trust)
-        sample = Sample(side.sureness(held_out[rows]), side.sureness(right), claim, cluster)
-        sets = Sets.of(sample)
+        sureness, before = side.sureness(trust), side.sureness(held_out)
+        sets = Sets.of(Sample(before[rows], side.sureness(right), claim, cluster[rows]))
         if (backed := _largest_backed(sets, options.precision)) is not None:
-            calls[sureness >= sets.threshold[backed]] = side.call
+            calls[sureness >= sets.threshold[backed] - ROUNDING] = side.call
             threshold = side.sureness(sets.threshold)[backed]
             backings.append(Backing(float(threshold), float(sets.bound[backed])))
         elif np.any(sureness[is_open] > 0.5) or not len(rows):
-            needed = _reviews_needed(sets, side.sureness(held_out), options.precision)
+            needed = _reviews_needed(sets, before, options.precision)
             backings.append(Backing(reviews_needed=needed))
             notes.append(_why_not(side, needed, len(rows), options.precision))
         else:
             backings.append(Backing())
     if not len(rows):
         notes = [_without_reviews(evidence, backings[0])]
+    elif calls.any():
+        unseen = unsampled(annotations, rows, cluster) & is_open & (calls != REVIEW)
+        if unseen.any():
+            calls[unseen] = REVIEW
+            notes.append(_UNSAMPLED.format(count=unseen.sum()))
     return Decisions(calls, backings[0], backings[1], tuple(notes))
 
 
@@ -70,7 +80,7 @@ def _random_reviews(evidence: Evidence, estimate: Estimate) -> tuple[Ints, Reals
     reviews, size = evidence.reviews, len(evidence.annotations)
     row = evidence.annotations["first"].to_numpy()[reviews["row"].to_numpy()]
     value = reviews["value"].to_numpy()
-    weights = 1.0 if estimate.review_weights is None else estimate.review_weights
+    weights = review_weights(evidence, estimate)
     is_doubt = reviews["pick"].eq_missing("doubt").to_numpy()
     is_random = np.bincount(row, (value != 0) & ~is_doubt, size) > 0
     rows = np.flatnonzero(is_random)

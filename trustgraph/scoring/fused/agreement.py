@@ -9,16 +9,16 @@ import numpy as np
 
 from trustgraph.logic import Reals
 from trustgraph.scoring.fused import confusion
-from trustgraph.scoring.fused.arrays import sums, tempered, totals
+from trustgraph.scoring.fused.arrays import sums, tempered
 from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.guessing import knowing_or_guessing
 from trustgraph.scoring.fused.rivalry import settled
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 from trustgraph.scoring.fused.verdicts import Verdicts
 from trustgraph.scoring.fused.voices import voices
 from trustgraph.scoring.fused.vote import consensus, weighted_vote
 
-REVIEWED_WORTH = 4
+_REVIEWED_WORTH = 4
 
 
 def agreement(crowd: Crowd, verdicts: Verdicts, exclusive: bool) -> Signals:
@@ -28,7 +28,7 @@ def agreement(crowd: Crowd, verdicts: Verdicts, exclusive: bool) -> Signals:
     voice, is_shared = voices(crowd, exclusive), crowd.visitors > 1
     agreed = consensus(crowd, voice, exclusive)
     truth, known = settled(agreed, crowd, verdicts, exclusive)
-    worth = np.maximum(REVIEWED_WORTH * known, is_shared)
+    worth = np.maximum(_REVIEWED_WORTH * known, is_shared)
     vote = weighted_vote(crowd, voice, truth, worth, exclusive).log_odds
     uses = sums(crowd.claims.term, agreed) + 1
     guessing = tempered(knowing_or_guessing(crowd, voice, truth, uses / uses.sum()))

@@ -14,7 +14,8 @@ def logit(probability: ArrayLike) -> Reals:
 
 
 def sigmoid(log_odds: ArrayLike) -> Reals:
-    return 1 / (1 + np.exp(-np.maximum(np.asarray(log_odds, np.float64), -500)))
+    odds_against: Reals = np.exp(-np.maximum(log_odds, -500.0))
+    return 1 / (1 + odds_against)
 
 
 def tempered(log_odds: Reals, beyond: float = 4) -> Reals:
@@ -49,8 +50,8 @@ def coded(values: pl.Series) -> Ints:
     """Text numbered from 1 in sorted order, and null as 0."""
     if values.null_count() == len(values):
         return np.zeros(len(values), np.intp)
-    codes = values.cast(pl.Enum(values.unique().drop_nulls().sort())).to_physical()
-    return (codes.cast(pl.Int64) + 1).fill_null(0).to_numpy()
+    codes = values.cast(pl.Enum(values.unique().drop_nulls().sort())).to_physical().to_numpy()
+    return np.asarray(np.nan_to_num(codes + 1.0), np.intp)
 
 
 def per_key(keys: Ints, values: Ints) -> Ints:

@@ -9,10 +9,10 @@ from trustgraph.scoring.clusters import Ints
 from trustgraph.scoring.fused.arrays import numbered, sigmoid, totals
 from trustgraph.scoring.fused.crowd import Claims
 from trustgraph.scoring.fused.priors import prior_of
-from trustgraph.scoring.fused.signal import Signals
+from trustgraph.scoring.fused.signals import Signals
 from trustgraph.scoring.fused.verdicts import Verdicts
 
-FOLDS = 5
+_FOLDS = 5
 _MOST_EXAMPLES = 40_000
 _MOST_STEPS, _CLOSE_ENOUGH = 40, 0.01
 
@@ -89,9 +89,9 @@ def cross_fitted(signals: Signals, verdicts: Verdicts, exclusive: bool, claims: 
     """The reviewed clusters are dealt into folds, and each gets weights learned from the others."""
     examples = Examples.of(signals, verdicts, exclusive)
     is_reviewed = totals(claims.cluster, verdicts.known) > 0
-    fold = np.full(len(claims), FOLDS)
-    fold[is_reviewed] = numbered(claims.cluster[is_reviewed]) % FOLDS
+    fold = np.full(len(claims), _FOLDS)
+    fold[is_reviewed] = numbered(claims.cluster[is_reviewed]) % _FOLDS
     overall = examples.fit(examples.mean, examples.known)
-    left_in = (examples.known * (fold[examples.claims] != out) for out in range(FOLDS))
+    left_in = (examples.known * (fold[examples.claims] != out) for out in range(_FOLDS))
     weights = np.column_stack([*(examples.fit(overall, counted) for counted in left_in), overall])
     return Blend(signals, dict(zip(signals, weights, strict=True)), fold)

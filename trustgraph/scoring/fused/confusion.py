@@ -17,10 +17,10 @@ from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.verdicts import Verdicts
 
 _MOST_TERMS, _MOST_CELLS = 24, 50_000_000
-SHARED_ROUNDS, OWN_ROUNDS = 1, 5
-ABILITY_PRIOR, MATRIX_PRIOR = 6, 4
-REVIEWED_WORTH = 2
-TYPICAL_VOTES = 20
+_SHARED_ROUNDS, _OWN_ROUNDS = 1, 5
+_ABILITY_PRIOR, _MATRIX_PRIOR = 6, 4
+_REVIEWED_WORTH = 2
+_TYPICAL_VOTES = 20
 
 
 def fits(crowd: Crowd) -> bool:
@@ -35,10 +35,10 @@ def confusions(crowd: Crowd, voice: Reals, verdicts: Verdicts, start: Reals) -> 
     truth[claims.term, claims.item] += start
     truth /= truth.sum(axis=0)
     allowed = _allowed(crowd, verdicts)
-    worth = 1 + (REVIEWED_WORTH - 1) * np.minimum(sums(claims.item, verdicts.known), 1)
+    worth = 1 + (_REVIEWED_WORTH - 1) * np.minimum(sums(claims.item, verdicts.known), 1)
     voice = voice / crowd.breadth
     results = []
-    for rounds, is_own in ((SHARED_ROUNDS, False), (OWN_ROUNDS, True)):
+    for rounds, is_own in ((_SHARED_ROUNDS, False), (_OWN_ROUNDS, True)):
         for _ in range(rounds):
             counts = _Counts.of(crowd, voice, truth)
             truth = _posterior(counts, counts.tabled(is_own), truth)
@@ -53,7 +53,8 @@ def _posterior(counts: "_Counts", said: Iterator[Reals], before: Reals) -> Reals
     scores = np.stack([sums(counts.crowd.item, counts.voice * logs) for logs in said])
     scores += np.log(before.sum(axis=1, keepdims=True) + 1)
     odds: Reals = np.exp(scores - scores.max(axis=0)) + 1e-12
-    return odds / odds.sum(axis=0)
+    odds /= odds.sum(axis=0)
+    return odds
 
 
 def _allowed(crowd: Crowd, verdicts: Verdicts) -> Reals:
@@ -87,7 +88,7 @@ class _Counts:
         table = table.reshape(terms, -1, terms)
         if usual is None:
             # The typical annotator, and not the few who gave most of the votes.
-            say = TYPICAL_VOTES / (TYPICAL_VOTES + table.sum(axis=(0, 2)))
+            say = _TYPICAL_VOTES / (_TYPICAL_VOTES + table.sum(axis=(0, 2)))
             usual = say @ table + 0.5 + np.eye(terms)
         table[:, 0] = 0
         return cls(crowd, voice, truth, cell, table, usual / usual.sum(axis=1, keepdims=True))
@@ -121,12 +122,10 @@ class _Counts:
 
     def _ability(self, hits: Reals, expected: Reals, tried: Reals) -> Reals:
         """The odds of being right, over the odds that the crowd has on the same true terms."""
-        prior_hits = ABILITY_PRIOR * self.usual.diagonal().mean()
-        odds = [
-            (right + prior_hits) / (tried - right + ABILITY_PRIOR - prior_hits)
-            for right in (hits, expected)
-        ]
-        return odds[0] / odds[1]
+        prior_hits = _ABILITY_PRIOR * float(self.usual.diagonal().mean())
+        prior_misses = _ABILITY_PRIOR - prior_hits
+        odds = (hits + prior_hits) / (tried - hits + prior_misses)
+        return odds * (tried - expected + prior_misses) / (expected + prior_hits)
 
 
 def _tilted(
@@ -136,4 +135,4 @@ def _tilted(
 
 
 def _shrunk(same: Reals, tried: Reals, prior: Reals) -> Reals:
-    return (same + MATRIX_PRIOR * prior) / (tried + MATRIX_PRIOR)
+    return (same + _MATRIX_PRIOR * prior) / (tried + _MATRIX_PRIOR)

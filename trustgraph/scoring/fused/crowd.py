@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from trustgraph.logic import Reals
-from trustgraph.scoring.clusters import Ints, clusters, starts
+from trustgraph.scoring.clusters import Ints, clusters, runs, starts
 from trustgraph.scoring.fused.arrays import coded, paired, per_key, sums, totals
 
 _SCENE_MS = 30_000
@@ -82,7 +82,7 @@ class Crowd:
         """For each claim, over its votes."""
         return sums(self.claim, values) / self.supporters
 
-    def on_item(self, values: ArrayLike) -> Reals:
+    def on_item(self, values: Reals) -> Reals:
         """For each claim, the sum over the visits to its item of their votes' mean."""
         return sums(self.item, values / self.breadth)[self.claims.item]
 
@@ -104,8 +104,9 @@ def crowd_of(annotations: pl.DataFrame) -> Crowd:
     pair = claim * (annotator.max() + 1) + annotator
     order = np.argsort(pair, kind="stable")
     is_first = (np.diff(pair[order], prepend=-1) > 0) | (annotator[order] == 0)
-    row, vote = order[is_first], per_key(order, np.cumsum(is_first) - 1)
-    claims = Claims(*(per_key(claim, part) for part in (item, term, clusters(annotations))), claim)
+    row, vote = order[is_first], per_key(order, runs(is_first))
+    cluster = per_key(claim, clusters(annotations))
+    claims = Claims(per_key(claim, item), per_key(claim, term), cluster, claim)
     voter = annotator[row]
     visit = paired(item[row], np.where(voter > 0, voter, voter.max() + 1 + np.arange(len(row))))
     return Crowd(claims, row, claim[row], item[row], term[row], voter, visit, vote)
@@ -113,7 +114,7 @@ def crowd_of(annotations: pl.DataFrame) -> Crowd:
 
 def items(annotations: pl.DataFrame) -> Ints:
     """The item of each annotation."""
-    item: Ints = np.cumsum(starts(annotations["target"])) - 1
+    item = runs(starts(annotations["target"]))
     if annotations["field"].null_count() < len(item):
         item = paired(item, coded(annotations["field"]))
     if annotations["media_ms"].null_count() < len(item):

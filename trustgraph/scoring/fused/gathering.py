@@ -12,7 +12,7 @@ from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.habits import habits
 from trustgraph.scoring.fused.provenance import Provenance
 from trustgraph.scoring.fused.records import PERSON_PRIOR, Basics, Ledger, records
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 from trustgraph.scoring.fused.text import text
 from trustgraph.scoring.fused.verdicts import Verdicts
 from trustgraph.scoring.options import Options

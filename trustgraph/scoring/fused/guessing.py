@@ -12,8 +12,8 @@ from trustgraph.logic import Reals
 from trustgraph.scoring.fused.arrays import logit, sums, totals
 from trustgraph.scoring.fused.crowd import Crowd
 
-SKILL_PRIOR, HABIT_PRIOR = 8, 20
-KNEW_IF_RIGHT = 0.7
+_SKILL_PRIOR, _HABIT_PRIOR = 8, 20
+_KNEW_IF_RIGHT = 0.7
 
 
 def knowing_or_guessing(crowd: Crowd, voice: Reals, truth: Reals, shares: Reals) -> Reals:
@@ -22,9 +22,9 @@ def knowing_or_guessing(crowd: Crowd, voice: Reals, truth: Reals, shares: Reals)
     `shares` says how often each term is the true one.
     """
     item = crowd.claims.item
-    knew = KNEW_IF_RIGHT * truth[crowd.claim]
-    usual = SKILL_PRIOR * knew.mean().clip(0.05)
-    skill = (crowd.elsewhere(knew) + usual) / (crowd.elsewhere(np.ones(len(knew))) + SKILL_PRIOR)
+    knew = _KNEW_IF_RIGHT * truth[crowd.claim]
+    usual = _SKILL_PRIOR * knew.mean().clip(0.05)
+    skill = (crowd.elsewhere(knew) + usual) / (crowd.elsewhere(np.ones(len(knew))) + _SKILL_PRIOR)
     ratio = 1 + skill / (1 - skill) / _habit(crowd, 1 - knew)
     prior = shares[crowd.claims.term]
     scores = np.log(prior) + sums(crowd.claim, voice * np.log(ratio))
@@ -38,4 +38,4 @@ def _habit(crowd: Crowd, guessed: Reals) -> Reals:
     """For each vote, how likely its annotator is to give this term when guessing."""
     usual = np.bincount(crowd.term)[crowd.term] / len(guessed)
     same = (totals(crowd.usage, guessed) - guessed) * crowd.named
-    return (same + HABIT_PRIOR * usual) / (crowd.elsewhere(guessed) + HABIT_PRIOR)
+    return (same + _HABIT_PRIOR * usual) / (crowd.elsewhere(guessed) + _HABIT_PRIOR)

@@ -5,7 +5,7 @@ import numpy as np
 from trustgraph.logic import Reals
 from trustgraph.scoring.fused.arrays import per_key
 from trustgraph.scoring.fused.crowd import Crowd
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 
 
 def habits(crowd: Crowd) -> Signals:

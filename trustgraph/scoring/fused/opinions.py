@@ -32,7 +32,7 @@ def opinion_of(trust: Reals, base_rate: Reals, amount: ArrayLike) -> Opinion:
 
 @dataclass(frozen=True, eq=False)
 class Sources(Mapping[str, Source]):
-    """Each source's opinion, formed when it is asked for. The contributions add up to the result."""
+    """Each source's opinion, formed on demand. The contributions add up to the result."""
 
     blend: Blend
     claim: Ints

@@ -6,7 +6,7 @@ from trustgraph.evidence import Evidence
 from trustgraph.logic import Reals
 from trustgraph.scoring.fused.arrays import coded, sums
 from trustgraph.scoring.fused.records import PERSON_PRIOR, Basics, Ledger
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 from trustgraph.scoring.methods.profiles import attributes
 
 _MOST_PROPERTIES = 12

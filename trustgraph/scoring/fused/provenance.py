@@ -8,7 +8,7 @@ from trustgraph.scoring.clusters import Ints
 from trustgraph.scoring.fused.arrays import coded, logit, paired
 from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.records import PERSON_PRIOR, TERM_PRIOR, Ledger
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 
 _BREAK_SECONDS = 1800
 
@@ -46,13 +46,11 @@ class Provenance:
         kinds = {
             name: coded(self._given[name])
             for name in ("field", "motivation", "sitting")
-            if name in self._given
+            if name in self._given and self._given[name].n_unique() > 1
         }
         if self._timeline:
             kinds.setdefault("sitting", self._timeline[2])
         for name, kind in kinds.items():
-            if kind.min() == kind.max():
-                continue
             if name != "sitting":
                 signals[f"{name}'s record"] = ledger.signal(ledger.record(kind), TERM_PRIOR)
             if name != "motivation":

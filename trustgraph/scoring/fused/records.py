@@ -13,7 +13,7 @@ from trustgraph.logic import Reals
 from trustgraph.scoring.clusters import Ints
 from trustgraph.scoring.fused.arrays import numbered, paired, sums, tempered, totals
 from trustgraph.scoring.fused.crowd import Crowd
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 from trustgraph.scoring.fused.verdicts import Verdicts
 
 PERSON_PRIOR, TERM_PRIOR, USAGE_PRIOR = 3.0, 1.0, 3.0

@@ -7,11 +7,11 @@ from trustgraph.scoring.clusters import Ints
 from trustgraph.scoring.fused.arrays import paired, per_key
 from trustgraph.scoring.fused.crowd import Crowd
 from trustgraph.scoring.fused.records import PERSON_PRIOR, TERM_PRIOR, Basics, Ledger
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 from trustgraph.scoring.options import Options
 from trustgraph.scoring.similarity import chosen_similarity
 
-LEAST = 0.7
+_LEAST_SIMILARITY = 0.7
 
 
 def families(
@@ -22,7 +22,7 @@ def families(
     A term follows the most used of its closest terms.
     """
     similarity = chosen_similarity(evidence.annotations, evidence.background, options)
-    term, neighbour, _ = similarity.related(least=LEAST)
+    term, neighbour, _ = similarity.related(least=_LEAST_SIMILARITY)
     by_use = np.argsort(np.bincount(crowd.term), kind="stable")
     standing = np.argsort(by_use)
     best = standing.copy()

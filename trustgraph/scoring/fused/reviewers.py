@@ -34,4 +34,5 @@ def reliability(reviews: pl.DataFrame, claim: Ints, crowd: Crowd) -> Reals:
         is_correct = sigmoid(side * (hint + totals(what, side * logit(accuracy)[who])))
         correct = sums(who, is_correct, reviewers) + _USUAL_WORTH * _USUAL_ACCURACY
         accuracy = (correct / (np.bincount(who, minlength=reviewers) + _USUAL_WORTH)).clip(0.5)
-    return ((accuracy - 0.5) / (_USUAL_ACCURACY - 0.5)).clip(_LEAST_WEIGHT, 1)[reviewer]
+    weight: Reals = (accuracy - 0.5) / (_USUAL_ACCURACY - 0.5)
+    return weight.clip(_LEAST_WEIGHT, 1)[reviewer]

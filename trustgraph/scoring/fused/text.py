@@ -5,7 +5,7 @@ import polars as pl
 
 from trustgraph.scoring.fused.arrays import per_key
 from trustgraph.scoring.fused.crowd import Crowd
-from trustgraph.scoring.fused.signal import Signal, Signals
+from trustgraph.scoring.fused.signals import Signal, Signals
 
 _LABEL = pl.col("label").fill_null("").str
 _TRAITS = {

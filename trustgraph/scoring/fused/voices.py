@@ -51,8 +51,8 @@ def _ring_sizes(crowd: Crowd, exclusive: bool) -> Reals:
 
 def _estrangement(crowd: Crowd, ring: Reals) -> Reals:
     """From 0 to 1: how much less each annotator agrees with people in no ring than those do."""
-    is_free = (ring < 1.5)[crowd.annotator] * 1.0
+    is_free = np.where(ring < 1.5, 1.0, 0.0)[crowd.annotator]
     support, present = sums(crowd.claim, is_free), crowd.on_item(is_free)
-    usual = support @ (support - 1) / max(support @ (present - 1), 1)
+    usual = float(support @ (support - 1)) / max(float(support @ (present - 1)), 1)
     agreed, met = (sums(crowd.annotator, free[crowd.claim]) for free in (support, present))
-    return np.interp((agreed + 1) / (usual * met + 1), (0.7, 0.9), (1, 0))
+    return np.asarray(np.interp((agreed + 1) / (usual * met + 1), (0.7, 0.9), (1, 0)))

@@ -8,12 +8,12 @@ from trustgraph.logic import Reals
 from trustgraph.scoring.fused.arrays import logit, sums, totals
 from trustgraph.scoring.fused.crowd import Crowd
 
-ROUNDS = 2
-CROWD_WORTH = 20
+_ROUNDS = 2
+_CROWD_WORTH = 20
 _LEAST_LEAD, _OPEN_LEAD = 0.7, 2.0
 """How far the usual annotator is taken to be above chance, at least, in log-odds."""
-POWER = 2
-SMOOTHING = 0.3
+_POWER = 2
+_SMOOTHING = 0.3
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,16 @@ class Tally:
 
     @property
     def log_odds(self) -> Reals:
-        return np.log((self.support + SMOOTHING) / (self.silence + SMOOTHING))
+        return np.log((self.support + _SMOOTHING) / (self.silence + _SMOOTHING))
 
 
 def consensus(crowd: Crowd, voice: Reals, exclusive: bool) -> Reals:
     """Each claim's probability by the annotations alone: votes and weights, found in turn."""
     truth = sums(crowd.claim, voice) / crowd.on_item(voice)
-    for _ in range(ROUNDS):
-        tally = weighted_vote(crowd, voice, truth, (crowd.visitors > 1) * 1.0, exclusive)
+    for _ in range(_ROUNDS):
+        tally = weighted_vote(
+            crowd, voice, truth, np.where(crowd.visitors > 1, 1.0, 0.0), exclusive
+        )
         strength = tally.support**2
         rivals = totals(crowd.claims.item, strength) if exclusive else strength + tally.silence**2
         truth = strength / rivals
@@ -44,13 +46,13 @@ def weighted_vote(crowd: Crowd, voice: Reals, truth: Reals, worth: Reals, exclus
     tried = worth[crowd.claim]
     right = tried * truth[crowd.claim]
     usual = (right.sum() + 1.4) / (tried.sum() + 2)
-    accuracy = (crowd.elsewhere(right) + CROWD_WORTH * usual) / (
-        crowd.elsewhere(tried) + CROWD_WORTH
+    accuracy = (crowd.elsewhere(right) + _CROWD_WORTH * usual) / (
+        crowd.elsewhere(tried) + _CROWD_WORTH
     )
     # Where several terms can be right, being alone says little against an annotator.
     lead = _LEAST_LEAD if exclusive else _OPEN_LEAD
     chance = np.minimum(logit(1 / np.clip(crowd.terms, 2, 5)), logit(usual) - lead)
-    weight = np.maximum(logit(accuracy) - chance, 0.03) ** POWER
+    weight = np.maximum(logit(accuracy) - chance, 0.03) ** _POWER
     weight *= voice / weight.mean()
     support = sums(crowd.claim, weight)
     return Tally(support, np.maximum(crowd.on_item(weight) - support, 0))
