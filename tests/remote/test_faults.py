@@ -213,3 +213,12 @@ def test_an_upload_that_is_too_large_is_split(proxy):
     proxy.behaviour, store = limited, open_store(proxy.url)
     store.write([batch("a", *range(100))])
     assert numbers_in(store.reading()) == list(range(100))
+
+
+def test_an_endpoint_that_ignores_the_data_set_is_refused(virtuoso):
+    def ignoring(request, forward):
+        return forward(replace(request, body=request.body.replace(b"-graph-uri=", b"=")))
+
+    with proxy_to(virtuoso.url) as proxy, pytest.raises(StoreError, match="ignores"):
+        proxy.behaviour = ignoring
+        open_store(proxy.url).reading()

@@ -34,7 +34,7 @@ _CONNECTION: dict[str, dict[str, Any]] = {
     "data_url": {"metavar": "URL", "help": "Its Graph Store Protocol URL, or `none`."},
     "timeout": {
         "metavar": "SECONDS",
-        "type": click.FloatRange(0, 1e6, min_open=True),
+        "type": float,
         "default": 300,
         "help": "How long it may stay silent.  [default: 300]",
     },

@@ -17,7 +17,6 @@ from trustgraph.publishing.description import describe
 from trustgraph.publishing.readback import Sample
 from trustgraph.rdf import sparql, terms, triples
 from trustgraph.rdf.minting import Minter
-from trustgraph.rdf.namespaces import TG
 from trustgraph.rdf.triples import Triples
 from trustgraph.store import Store
 from trustgraph.store.remote import graphs
@@ -79,15 +78,10 @@ def _published(endpoint: Endpoint, description: str) -> pl.DataFrame:
 def _parts(
     chunks: Iterable[Triples], names: dict[str, str], minter: Minter
 ) -> Iterator[tuple[str, Triples]]:
-    subject = pl.col("s").str
-    is_score = subject.starts_with(f"<{minter.scores}") | subject.starts_with(f"<{TG.iri}")
     for chunk in chunks:
-        for part, rows in (
-            ("evidence", chunk.filter(~is_score)),
-            ("scores", chunk.filter(is_score)),
-        ):
-            if len(rows):
-                yield names[part], rows
+        groups = chunk.with_columns(is_score=minter.is_score("s")).group_by("is_score")
+        for (is_score,), rows in groups:
+            yield names["scores" if is_score else "evidence"], rows.drop("is_score")
 
 
 def _switch(

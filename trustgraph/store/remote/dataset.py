@@ -6,13 +6,13 @@ is cheap, and by key where the store does not keep its order from one request to
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
 from trustgraph.errors import StoreError
-from trustgraph.rdf import sparql, terms
-from trustgraph.store.remote import syntax
+from trustgraph.rdf import sparql
+from trustgraph.store.remote import results, syntax
 from trustgraph.store.remote.endpoint import Endpoint
 from trustgraph.store.remote.results import SPELT, canonical
 from trustgraph.store.remote.syntax import Select
@@ -43,6 +43,15 @@ class Dataset:
         """The distinct rows of one of `queries/remote/`."""
         return self.rows(syntax.parse(sparql.load(f"remote/{name}", **values)).select)
 
+    def first(self, name: str) -> dict[str, str]:
+        """The values in the first row of one of `queries/remote/`; none if it has no row."""
+        query = sparql.load(f"remote/{name}")
+        for _ in range(_ATTEMPTS):
+            row = self.endpoint.query(query, self._parameters, results.first_row)
+            if row or not self.size(name):  # a timeout may look like an empty result
+                return row
+        raise self._incomplete()
+
     def size(self, name: str, /, **values: str) -> int:
         """How many rows one of `queries/remote/` has."""
         return self._count(syntax.parse(sparql.load(f"remote/{name}", **values)).select)
@@ -56,7 +65,10 @@ class Dataset:
             if found is not None:
                 found = found.select(canonical(pl.all()))
                 return found.unique(maintain_order=True) if distinct else found
-        raise StoreError(
+        raise self._incomplete()
+
+    def _incomplete(self) -> StoreError:
+        return StoreError(
             f"{self.endpoint.name} does not send as many rows as it counts. Its data may be "
             "changing, or its time limit too short. Try again, or ask for fewer rows."
         )
@@ -104,10 +116,9 @@ class Dataset:
     def _count(self, select: Select) -> int:
         query = select.prologue + _around(select, "(COUNT(*) AS ?row_count)")
         for _ in range(_ATTEMPTS):
-            rows = self.endpoint.rows(query, ["row_count"], self._parameters)
-            counts = rows.select(terms.number_of("row_count")).to_series().drop_nulls()
-            if len(counts) == 1:
-                return int(counts.item())
+            row = self.endpoint.query(query, self._parameters, results.first_row)
+            if row.get("row_count", "").isdecimal():
+                return int(row["row_count"])
         raise StoreError(f"{self.endpoint.name} gives no COUNT. Its time limit may be too short.")
 
     def _page(self, select: Select, spelt: set[str], window: str = "") -> pl.DataFrame:
@@ -128,8 +139,8 @@ class Dataset:
             f" ({text} AS ?{name})" for name, text in texts.items()
         )
         body = f"{_around(select, projection)} {window}" if window or spelt else select.body
-        variables = (*select.variables, *texts)
-        return self.endpoint.rows(select.prologue + body, variables, self._parameters)
+        read = partial(results.read, variables=(*select.variables, *texts))
+        return self.endpoint.query(select.prologue + body, self._parameters, read)
 
     def _is_inexact(self, column: pl.Series) -> bool:
         if self.endpoint.dialect.rounds_doubles and column.str.contains(_FLOATING).any():

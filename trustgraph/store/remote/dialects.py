@@ -21,6 +21,7 @@ class Dialect:
     rounds_doubles: bool = False
 
 
+_QLEVER_DEFAULT = "http://qlever.cs.uni-freiburg.de/builtin-functions/default-graph"
 _VIRTUOSO_GRAPHS = (
     r"http://www\.openlinksw\.com/schemas/|http://localuriqaserver/|urn:(core:services|activity"
     r"streams-owl):|http://www\.w3\.org/(ns/ldp|2002/07/owl)#$|http://localhost:\d+/(DAV/?|sparql)$"
@@ -31,18 +32,9 @@ def recognise(answer: httpx.Response, has_login: bool) -> Dialect:
     """The store that gave this answer. Proxies drop headers, so the URL counts too."""
     url = urlsplit(str(answer.url))
     path, server = url.path.rstrip("/"), answer.headers.get("Server", "")
-    root = re.sub(r"/(sparql(-auth)?|query)$", "", path)
+    root = re.sub(r"/(sparql|query)$", "", path)
     if server.startswith("Virtuoso") or b'"results": { "distinct":' in answer.content:
-        # Anonymous readers may be shown fewer graphs, so a login serves for queries too.
-        suffix = "-auth" if has_login else ""
-        return Dialect(
-            f"{root}/sparql{suffix}",
-            f"{root}/sparql{suffix}",
-            f"{root}/sparql-graph-crud{suffix}",
-            has_unnamed_graph=False,
-            system_graphs=_VIRTUOSO_GRAPHS,
-            rounds_doubles=True,
-        )
+        return _virtuoso(path, has_login and "Authorization" not in answer.request.headers)
     if "Fuseki-Request-Id" in answer.headers:
         return Dialect(url.path, f"{root}/update", f"{root}/data", False, "urn:x-arq:DefaultGraph")
     if server.startswith("Oxigraph") or path == "/query":
@@ -54,4 +46,19 @@ def recognise(answer: httpx.Response, has_login: bool) -> Dialect:
         return Dialect(url.path, path, f"{path}/gsp/", has_unnamed_graph=False)
     if re.fullmatch(r"/[^/]+/(sparql|query)", path) and not re.search("blazegraph|bigdata", path):
         return Dialect(url.path, f"{root}/update", f"{root}/data")
-    return Dialect(url.path, url.path)
+    return Dialect(url.path, url.path, default_graph=_QLEVER_DEFAULT)
+
+
+def _virtuoso(path: str, may_log_in: bool) -> Dialect:
+    # Anonymous readers may be shown fewer graphs, so a login serves for queries too.
+    if may_log_in and path.endswith("/sparql"):
+        path += "-auth"
+    graph_store, is_standard = re.subn(r"/sparql(-auth)?$", r"/sparql-graph-crud\1", path)
+    return Dialect(
+        path,
+        path,
+        graph_store if is_standard else None,
+        has_unnamed_graph=False,
+        system_graphs=_VIRTUOSO_GRAPHS,
+        rounds_doubles=True,
+    )

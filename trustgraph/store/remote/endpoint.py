@@ -5,7 +5,6 @@ from functools import cached_property
 from urllib.parse import urlencode
 
 import httpx
-import polars as pl
 import SPARQLWrapper as sw
 
 from trustgraph.errors import InputError, StoreError
@@ -43,8 +42,8 @@ class Endpoint:
     def __init__(self, location: Address, *login_prefixes: str) -> None:
         url, connection = location.url, location.connection
         credentials = Credentials.find(url, *login_prefixes)
-        if not connection.timeout > 0:
-            raise InputError("The timeout must be a positive number of seconds.")
+        if not 0 < connection.timeout <= 1e6:
+            raise InputError("The timeout must be more than 0 and at most 1,000,000 seconds.")
         self.name = address.shown(url)
         self._url, self._connection = address.without_login(url), connection
         self._has_login = bool(credentials.user or credentials.token)
@@ -53,7 +52,7 @@ class Endpoint:
     @cached_property
     def dialect(self) -> dialects.Dialect:
         def read(response: httpx.Response) -> dialects.Dialect:
-            results.read(response, ["one"])
+            results.first_row(response)
             return dialects.recognise(response, self._has_login)
 
         probe = _Operation(self._url.geturl(), sparql.load("remote/probe"), is_update=False)
@@ -64,15 +63,18 @@ class Endpoint:
         given, path = self._connection.data_url, self.dialect.graph_store
         return None if given == "none" or not (given or path) else self._located(given, path or "")
 
-    def rows(
-        self, query: str, variables: Sequence[str], dataset: Mapping[str, Sequence[str]]
-    ) -> pl.DataFrame:
+    def query(
+        self,
+        query: str,
+        dataset: Mapping[str, Sequence[str]],
+        read: Callable[[httpx.Response], Result],
+    ) -> Result:
         """One answer to a SELECT, which the store may have capped."""
         operation = _Operation(self._located(None, self.dialect.query), query, is_update=False)
         for parameter, graphs in dataset.items():
             for graph in graphs:
                 operation.addParameter(parameter, graph)
-        return operation.send(self._http, lambda response: results.read(response, variables))
+        return operation.send(self._http, read)
 
     def update(self, update: str) -> None:
         """Send an update. Status 200 proves nothing, so callers check its effect."""

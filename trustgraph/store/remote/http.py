@@ -43,7 +43,9 @@ class _Login(httpx.Auth):
 
     def __init__(self, credentials: Credentials) -> None:
         self._credentials = credentials
-        self._scheme: httpx.Auth | None = None
+        self._scheme: Callable[[str, str], httpx.Auth] | None = None
+        # Digest numbers the requests of a session, so two threads must not share one.
+        self._idle: list[httpx.Auth] = []
 
     def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
         user, password = self._credentials.user, self._credentials.password
@@ -56,8 +58,13 @@ class _Login(httpx.Auth):
             if response.status_code != 401 or not user:
                 return
             is_digest = re.search(r"(?i)\bdigest ", response.headers.get("WWW-Authenticate", ""))
-            self._scheme = (httpx.DigestAuth if is_digest else httpx.BasicAuth)(user, password)
-        yield from self._scheme.auth_flow(request)
+            self._scheme = httpx.DigestAuth if is_digest else httpx.BasicAuth
+        try:
+            session = self._idle.pop()
+        except IndexError:
+            session = self._scheme(user, password)
+        yield from session.auth_flow(request)
+        self._idle.append(session)
 
 
 class Http:

@@ -42,6 +42,8 @@ class Layer:
 
 def records_of(endpoint: Endpoint, layers: Sequence[Layer]) -> list[Record]:
     """Oldest first."""
+    if not layers:
+        return []
     rows = Dataset(endpoint, [layer.records for layer in layers]).ask("records")
     records = []
     for graph, text in rows.select(terms.iri_of("graph"), text=terms.text_of("record")).rows():

@@ -124,15 +124,12 @@ class Ledger:
         return f"{self.graph}-{revision:012d}-"
 
     def _head(self) -> tuple[int, Content]:
-        rows = Dataset(self._endpoint, [self.graph]).ask("head")
-        if rows.is_empty():
+        head = Dataset(self._endpoint, [self.graph]).first("head")
+        if not head:
             return 0, {"format": FORMAT_VERSION, "claims": {}}
-        name, text = rows.select(terms.iri_of("revision"), terms.text_of("content").alias("_")).row(
-            0
-        )
-        content = json.loads(text)
+        content = json.loads(head["content"])
         if content["format"] > FORMAT_VERSION:
             raise StoreError(
                 f"A newer trustgraph wrote to {self._endpoint.name}. Upgrade this one."
             )
-        return int(name.split("-")[-2]), content
+        return int(head["revision"].split("-")[-2]), content

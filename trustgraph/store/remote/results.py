@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import cache
 
 import httpx
 import polars as pl
@@ -16,12 +17,12 @@ SPELT = "__spelt"
 _TERM = pl.Struct(dict.fromkeys(("type", "value", "datatype", "xml:lang"), pl.String))
 _NOT_IN_IRI = {one: f"%{ord(one):02X}" for one in (*map(chr, range(0x21)), *'<>"{}|^`\\')}
 _KINDS = ("uri", "bnode", "literal", "typed-literal")
+_NOT_RESULTS = "its answer is cut off, or is not SPARQL results in JSON"
 
 
 def read(response: httpx.Response, variables: Sequence[str]) -> pl.DataFrame:
     """The rows of a whole answer. A blank node has the label that the endpoint gave it."""
-    if "X-SQL-State" in response.headers:
-        raise BrokenAnswerError("it ran out of time and sent part of the result")
+    _refuse_partial(response)
     row = pl.Struct(dict.fromkeys(variables, _TERM))
     schema = {"results": pl.Struct({"bindings": pl.List(row)})}
     try:
@@ -30,7 +31,7 @@ def read(response: httpx.Response, variables: Sequence[str]) -> pl.DataFrame:
     except (pl.exceptions.PolarsError, ValueError):
         rows = None
     if rows is None:
-        raise BrokenAnswerError("its answer is cut off, or is not SPARQL results in JSON")
+        raise BrokenAnswerError(_NOT_RESULTS)
     cells: pl.DataFrame = rows.struct.unnest()
     if not all(column.struct["type"].is_in(_KINDS).all() for column in cells):
         raise BrokenAnswerError("its answer has terms that are not of RDF 1.1")
@@ -41,6 +42,22 @@ def read(response: httpx.Response, variables: Sequence[str]) -> pl.DataFrame:
     )
 
 
+def first_row(response: httpx.Response) -> dict[str, str]:
+    """The values of the first row, if there is one. For one row, a frame costs far more."""
+    _refuse_partial(response)
+    try:
+        rows = response.json()["results"]["bindings"]
+        return {name: term["value"] for row in rows[:1] for name, term in row.items()}
+    except (ValueError, LookupError, TypeError) as error:
+        raise BrokenAnswerError(_NOT_RESULTS) from error
+
+
+def _refuse_partial(response: httpx.Response) -> None:
+    if "X-SQL-State" in response.headers:
+        raise BrokenAnswerError("it ran out of time and sent part of the result")
+
+
+@cache
 def _term(name: str, is_spelt: bool) -> pl.Expr:
     kind, value, datatype, language = (pl.col(name).struct[field.name] for field in _TERM.fields)
     if is_spelt:

@@ -23,6 +23,11 @@ class Sources:
 
 def foreign(endpoint: Endpoint, chosen: Sequence[str]) -> Sources:
     """The chosen graphs, or else all that are neither trustgraph's nor the server's own."""
+    if Dataset(endpoint, ()).size("any-triple"):
+        raise StoreError(
+            f"{endpoint.name} ignores default-graph-uri, so evidence cannot be told from scores. "
+            "Use an endpoint that follows the SPARQL 1.1 Protocol."
+        )
     dialect, listed = endpoint.dialect, graphs.names(endpoint)
     others = [name for name in listed if not name.startswith(OWN)]
     if missing := set(chosen) - {DEFAULT, *others}:
