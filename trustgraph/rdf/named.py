@@ -91,20 +91,20 @@ def plain(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame([_plain(column) for column in rows])
 
 
-def _all_of(column: pl.Series, bare: str, datatypes: str) -> bool:
-    pattern = rf"^(?:{bare})$|\^\^<{re.escape(XSD.iri)}(?:{datatypes})>$"
+def _all_of(column: pl.Series, datatypes: str) -> bool:
+    pattern = rf"\^\^<{re.escape(XSD.iri)}(?:{datatypes})>$"
     return column.null_count() < len(column) and bool(column.str.contains(pattern).all())
 
 
 def _plain(column: pl.Series) -> pl.Series:
     values = column.to_frame("term").select(terms.value_of("term")).to_series().alias(column.name)
-    if _all_of(column, "true|false", "boolean"):
+    if _all_of(column, "boolean"):
         return values.is_in(["true", "1"])
-    for dtype, bare, datatypes in (
-        (pl.Int64, r"[+-]?\d+", "integer|int|long"),
-        (pl.Float64, r"[\d.eE+-]+", "integer|int|long|decimal|double|float"),
+    for dtype, datatypes in (
+        (pl.Int64, "integer|int|long"),
+        (pl.Float64, "integer|int|long|decimal|double|float"),
     ):
-        if _all_of(column, bare, datatypes):
+        if _all_of(column, datatypes):
             numbers = values.cast(dtype, strict=False)
             return numbers if numbers.null_count() == values.null_count() else values
     return values

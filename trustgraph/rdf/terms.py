@@ -1,7 +1,6 @@
 """RDF terms as text in N-Triples syntax, written and read a column at a time.
 
-A term is `<iri>`, `"text"`, `"text"@en` or `"1"^^<datatype>`. Query results may also hold
-Turtle's bare numbers and booleans, which the readers here understand. Null stays null.
+A term is `<iri>`, `"text"`, `"text"@en` or `"1"^^<datatype>`. Null stays null.
 """
 
 from datetime import datetime
@@ -88,12 +87,7 @@ def text_of(terms: Column) -> pl.Expr:
     term = column(terms)
     # A datatype or language tag holds no quotation mark, so the last one closes the text.
     quoted = term.str.replace(r'"[^"]+$', '"').str.slice(1).str.head(-1)
-    return (
-        pl.when(term.str.starts_with('"'))
-        .then(quoted.str.replace_many(_UNESCAPES))
-        .when(~is_resource(term))
-        .then(term)
-    )
+    return pl.when(term.str.starts_with('"')).then(quoted.str.replace_many(_UNESCAPES))
 
 
 def value_of(terms: Column) -> pl.Expr:

@@ -118,6 +118,7 @@ class EmbeddedStore:
     def _replace_scores(
         self, seen: State, evidence: Snapshot | None, chunks: Iterable[Triples]
     ) -> None:
+        self._require_era(seen)
         with self._explained(), self._snapshots.draft(evidence) as draft:
             draft.add_scores(chunks)
             with self.locked():

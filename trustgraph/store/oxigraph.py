@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from trustgraph.errors import InputError, StoreError
 from trustgraph.rdf import triples
+from trustgraph.rdf.namespaces import XSD
 from trustgraph.rdf.triples import Triples
 from trustgraph.store.interface import Answer
 
@@ -49,10 +50,30 @@ _N_TRIPLES, _TSV = ox.RdfFormat.N_TRIPLES, ox.QueryResultsFormat.TSV
 
 def _rows(names: list[str], tsv: bytes) -> pl.DataFrame:
     if not names:
-        return pl.DataFrame()
-    return pl.read_csv(io.BytesIO(tsv), separator="\t", quote_char=None, infer_schema=False).rename(
-        lambda name: name.removeprefix("?")
+        return pl.DataFrame(height=tsv.count(b"\n") - 1)
+    rows = pl.read_csv(io.BytesIO(tsv), separator="\t", quote_char=None, infer_schema=False)
+    return pl.DataFrame(
+        _in_full(terms.alias(name)) for name, terms in zip(names, rows, strict=True)
     )
+
+
+def _in_full(terms: pl.Series) -> pl.Series:
+    """TSV abbreviates numbers and booleans as Turtle does."""
+    term = pl.col(terms.name)
+    is_bare = term.str.contains(r'^[^<"_]')
+    datatype = (
+        pl.when(term.is_in(["true", "false"]))
+        .then(pl.lit(XSD.boolean))
+        .when(term.str.contains("[eE]"))
+        .then(pl.lit(XSD.double))
+        .when(term.str.contains(".", literal=True))
+        .then(pl.lit(XSD.decimal))
+        .otherwise(pl.lit(XSD.integer))
+    )
+    if not terms.to_frame().select(is_bare.any()).item():
+        return terms
+    in_full = pl.when(~is_bare).then(term).otherwise('"' + term + '"^^' + datatype)
+    return terms.to_frame().select(in_full).to_series()
 
 
 def load(database: ox.Store, data: Triples) -> None:
