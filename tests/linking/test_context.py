@@ -132,7 +132,7 @@ def test_dates_rule_out_the_unborn_and_the_long_dead(world):
 def test_the_top_of_a_large_thesaurus_is_too_general(load):
     kinds = "".join(f':k{n} skos:prefLabel "kind {n}" ; skos:broader :tool .' for n in range(60))
     store = load(
-        f':thing skos:prefLabel "thing" . :tool skos:prefLabel "tool" ; skos:broader :thing . {kinds}'
+        kinds + ':thing rdfs:label "thing" . :tool rdfs:label "tool" ; skos:broader :thing .'
     )
     assert linked(store, "thing", "tool") == [None, "tool"]
 
@@ -145,7 +145,7 @@ def test_a_block_list_bars_everything_below_its_entries(world):
 
 def test_the_three_link_analyses_follow_equations_15_to_18(load):
     store = load("""
-        :both rdfs:label "x" ; :to :a, :b . :a rdfs:label "a" ; :to :both, :one . 
+        :both rdfs:label "x" ; :to :a, :b . :a rdfs:label "a" ; :to :both, :one .
         :b rdfs:label "b" ; :to :both .
         :one rdfs:label "x" ; :to :a .
         :via rdfs:label "x" ; :to :hub . :hub rdfs:label "hub" ; :to :via, :c .

@@ -38,6 +38,11 @@ def test_terms_are_found_despite_their_form_and_unknown_ones_are_not(world):
     assert dict(zip(texts, found, strict=True)) == dict(zip(texts, expected, strict=True))
 
 
+def test_a_language_can_be_given_for_text_that_states_none(world):
+    found = linked(world, "Gift", "gift", language=[None, "en"], options={"language": "de"})
+    assert found == ["poison", "present"]
+
+
 def test_any_one_slip_after_the_first_letter_is_forgiven(world):
     word = "harpsichord"
     slips = [
@@ -69,7 +74,8 @@ def test_getty_and_wikidata_extracts_are_read(load):
 
 def test_anchor_counts_say_what_a_term_usually_means(load):
     store = load("""
-        :singer rdfs:label "Michael Jackson" ; tg:anchor [ tg:anchorText "MJ" ; tg:anchorCount 20 ] ,
+        :singer rdfs:label "Michael Jackson" ;
+            tg:anchor [ tg:anchorText "MJ" ; tg:anchorCount 20 ] ,
             [ tg:anchorText "Michael Jackson" ; tg:anchorCount 930 ] .
         :writer rdfs:label "Michael Jackson" ;
             tg:anchor [ tg:anchorText "Michael Jackson" ; tg:anchorCount 9 ] .

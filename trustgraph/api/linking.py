@@ -41,7 +41,8 @@ class Linking(StoreOperations):
         Links for the store, and for the timed text of a `record`, are stored as annotations. A
         table is only answered: each row is one term, or with `running_text` a text to search.
         `block` lists entities and classes that are never linked to, with all below them.
-        `cue_source` and `language` describe timed text. `output` is a table file for the links.
+        `language` is that of text which states none, and `cue_source` the source of timed text.
+        `output` is a table file for the links.
         """
         from trustgraph.ingest.tables import reading
         from trustgraph.linking import tables, timed_text
@@ -49,14 +50,20 @@ class Linking(StoreOperations):
         path = Path(output) if output is not None else None
         if path and files.extension(path) not in files.TABLE_FORMATS:
             raise InputError(f"Name the output {', '.join(files.TABLE_FORMATS)}, not {path.name}.")
-        linker = self._linker(configuration, block)
+        name = source if isinstance(source, str | os.PathLike) else ""
+        is_timed = files.extension(Path(name)) in timed_text.EXTENSIONS
+        if record is not None and not is_timed:
+            raise InputError(
+                "--record goes with a .vtt or .srt file. A table has a column `record`."
+            )
+        linker = self._linker(configuration, block, language)
         if source is None:
             linked = self._link_store(linker, segment_seconds)
         elif not isinstance(source, str | os.PathLike):
             frame = source if isinstance(source, pl.DataFrame) else pl.from_pandas(source)
             linked = linker.table(reading.from_frame("The frame", frame), running_text)
-        elif files.extension(Path(source)) in timed_text.EXTENSIONS:
-            cues = timed_text.read_cues(source, cue_source, language)
+        elif is_timed:
+            cues = timed_text.read_cues(source, cue_source)
             linked = self._link_store(linker, segment_seconds, cues, record)
         else:
             linked = linker.table(reading.read_table(source, tables.COLUMNS), running_text)
@@ -81,7 +88,7 @@ class Linking(StoreOperations):
 
         if kind is not None and kind not in EXPECTED:
             raise InputError(f"There is no kind {kind!r}. Choose from {', '.join(EXPECTED)}.")
-        return self._linker("default").candidates(texts, limit, kind, language)
+        return self._linker("default", language=language).candidates(texts, limit, kind)
 
     def explain_link(self, id: str) -> dict[str, Any] | None:
         """Why a stored link's entity won, with its rivals and the `text` from `start` to `end`.
@@ -113,7 +120,12 @@ class Linking(StoreOperations):
             edm.write(enriched, Path(path), statements.minter)
         return len(described)
 
-    def _linker(self, configuration: str | Configuration, block: Sequence[str] = ()) -> Linker:
+    def _linker(
+        self,
+        configuration: str | Configuration,
+        block: Sequence[str] = (),
+        language: str | None = None,
+    ) -> Linker:
         from trustgraph.linking.cache import dictionary_of
         from trustgraph.linking.run import Linker
 
@@ -123,7 +135,7 @@ class Linking(StoreOperations):
                 "The store has no vocabulary to link to. "
                 "Add a thesaurus or gazetteer with `trustgraph import FILE`."
             )
-        return Linker(dictionary, chosen, block)
+        return Linker(dictionary, chosen, block, language)
 
     def _link_store(
         self,

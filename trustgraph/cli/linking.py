@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="Where timed text comes from.",
 )
-@click.option("--language", metavar="TAG", help="The language of timed text.")
+@click.option("--language", metavar="TAG", help="The language of text that states none.")
 @click.option(
     "--segment-seconds",
     type=click.FloatRange(min=0),
@@ -95,4 +95,4 @@ def export_edm(store: TrustStore, file: Path, accepted: bool) -> None:
 
     FILE is .rdf or .xml for one document, or .zip for one document a record.
     """
-    say(f"Wrote {store.export_edm(file, accepted):,} records to {file}.")
+    say(f"Records written to {file}: {store.export_edm(file, accepted):,}.")

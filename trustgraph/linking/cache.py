@@ -4,16 +4,20 @@ import json
 import shutil
 import tempfile
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
 
-from trustgraph import __version__, progress
+from trustgraph import progress
 from trustgraph.errors import StoreError
 from trustgraph.linking.dictionary import Dictionary
 from trustgraph.linking.vocabulary import may_change_vocabulary, read_vocabulary
 from trustgraph.rdf import terms
 from trustgraph.store import Reader, Store
+
+_MAKERS = f"-{version('trustgraph-store')}-{pl.__version__}"
+"""Another trustgraph may build another dictionary, and another Polars hashes differently."""
 
 
 def dictionary_of(store: Store) -> Dictionary:
@@ -22,7 +26,7 @@ def dictionary_of(store: Store) -> Dictionary:
     A store that reports versions takes all its writes as batches, so looking at the new batches
     is enough. From any other the vocabulary is read again, and compared.
     """
-    folder = store.cache / f"dictionary-{__version__}"
+    folder = store.cache / "dictionary"
     # A batch that arrives between these two steps is looked at again next time.
     batches = [entry.id for entry in store.entries()]
     with store.reading_evidence() as reader:
@@ -38,23 +42,22 @@ def dictionary_of(store: Store) -> Dictionary:
 def _if_current(folder: Path, store: Store, batches: list[str]) -> Dictionary | None:
     manifest = json.loads((folder / "manifest.json").read_bytes())
     seen = set(manifest["batches"])
-    if not seen <= set(batches):
+    if not seen <= set(batches) or not manifest["built"].endswith(_MAKERS):
         return None
-    dictionary = Dictionary.load(folder / manifest["fingerprint"])
+    dictionary = Dictionary.load(folder / manifest["built"])
     if new := set(batches) - seen:
         known = dictionary.entities.select(terms.iri("iri")).to_series()
         minter = store.settings.minter
         if any(may_change_vocabulary(store.triples_of(batch), known, minter) for batch in new):
             return None
-        _note(folder, manifest["fingerprint"], batches)
+        _note(folder, manifest["built"], batches)
     return dictionary
 
 
 def _refreshed(folder: Path, store: Store, reader: Reader, batches: list[str]) -> Dictionary:
     with progress.step("Reading the vocabulary"):
         vocabulary = read_vocabulary(reader, store.settings.minter)
-    # Polars hashes differently from version to version.
-    built = folder / f"{vocabulary.fingerprint}-{pl.__version__}"
+    built = folder / f"{vocabulary.fingerprint}{_MAKERS}"
     try:
         dictionary = Dictionary.load(built)
     except FileNotFoundError:
@@ -77,7 +80,7 @@ def _keep(dictionary: Dictionary, built: Path) -> None:
             draft.rename(built)
 
 
-def _note(folder: Path, fingerprint: str, batches: list[str]) -> None:
+def _note(folder: Path, built: str, batches: list[str]) -> None:
     with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-        json.dump({"fingerprint": fingerprint, "batches": batches}, draft)
+        json.dump({"built": built, "batches": batches}, draft)
     Path(draft.name).replace(folder / "manifest.json")

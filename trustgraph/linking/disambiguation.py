@@ -14,7 +14,10 @@ _ROUNDS = 8
 
 
 def disambiguate(configuration: Configuration, keep: int, part: Part) -> pl.DataFrame:
-    """Each item's best `keep` candidates in order, with their `belief` and weighted `scores`."""
+    """Each item's best `keep` candidates in order, with their `belief` and weighted `scores`.
+
+    An item `is_found` unless all its candidates together are too unlikely.
+    """
     model = (Odds if configuration.model == "odds" else Thesis)(part, configuration)
     against = NegativeContext(part) if configuration.negative else None
     rounds = _rounds(part) if configuration.ordered else np.zeros(len(part.item))
@@ -30,12 +33,13 @@ def disambiguate(configuration: Configuration, keep: int, part: Part) -> pl.Data
         belief = np.where(now, model.belief(scores, negative), belief)
         context = np.where(now, model.as_context(belief), context)
         weighted = {name: configuration.weights[name] * value for name, value in scores.items()}
-        for name, value in {**weighted, "negative": -configuration.negative * negative}.items():
+        for name, value in {**weighted, "negative": 0 - configuration.negative * negative}.items():
             reasons[name] = np.where(now, value, reasons.get(name, 0))
     decided = part.candidates.select("item", "entity", "matched", "role", "match").with_columns(
         # Rounding hides the order in which sums were taken.
         belief=belief.round(12),
-        scores=pl.DataFrame(reasons).select(pl.all().round(3) + 0.0).to_struct(),
+        is_found=part.item_sum(belief) >= configuration.least_share,
+        scores=pl.DataFrame(reasons).select(pl.all().round(3)).to_struct(),
     )
     ranked = decided.sort("item", "belief", "entity", descending=[False, True, False])
     return ranked.with_columns(place=pl.int_range(pl.len()).over("item")).filter(

@@ -76,7 +76,9 @@ def analyse(
             advance(_PART_CANDIDATES[configuration.model])
     ranked = _described(pl.concat(decided), spots, entities)
     spots = spots.join(_winners(ranked, configuration), on="item").sort("mention", "start")
-    return Analysis(spots, ranked.filter(pl.col("place") < keep), _counted(terms.unmatched))
+    doubtful = spots.filter(~pl.col("is_running"), ~pl.col("is_found").any().over("mention"))
+    unmatched = pl.concat(rows.select("mention", "text") for rows in (terms.unmatched, doubtful))
+    return Analysis(spots, ranked.filter(pl.col("place") < keep), _counted(unmatched.unique()))
 
 
 def _barred(dictionary: Dictionary, block: Sequence[str]) -> pl.Series:
@@ -160,6 +162,7 @@ def _winners(ranked: pl.DataFrame, configuration: Configuration) -> pl.DataFrame
         .select(
             "item",
             "score",
+            "is_found",
             entity=pl.when(is_clear).then("entity"),
             margin=(pl.col("score") - pl.col("rival_score").fill_null(0)).clip(0),
         )
@@ -167,7 +170,9 @@ def _winners(ranked: pl.DataFrame, configuration: Configuration) -> pl.DataFrame
 
 
 def _counted(unmatched: pl.DataFrame) -> pl.DataFrame:
-    counts = unmatched.group_by(key=text.key("text")).agg(term=pl.min("text"), count=pl.len())
+    counts = unmatched.group_by(key=text.key("text")).agg(
+        term=pl.col("text").mode().min(), count=pl.len()
+    )
     return (
         counts.filter(pl.col("key") != "")
         .drop("key")

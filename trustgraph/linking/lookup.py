@@ -115,6 +115,7 @@ def _weighed(hits: pl.DataFrame, queries: pl.DataFrame, names: pl.DataFrame) -> 
         rows.filter(
             allowed.list.contains(pl.col("kind")).fill_null(True),
             ~(pl.col("is_spotted") & is_stray),
+            ~is_name | ~pl.col("term").str.contains(r"^\p{Ll}.?$"),
             ~(is_miscased & (pl.col("role") == "acronym")),
         )
         .select("query", "entity", "kind", "role", "match", "anchors", matched="label", fit=fit)

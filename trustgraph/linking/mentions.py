@@ -31,7 +31,7 @@ MENTIONS = pl.Schema(
 )
 
 
-def complete(given: pl.DataFrame) -> pl.DataFrame:
+def complete(given: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
     """`MENTIONS` with the defaults filled in, numbered as `mention`.
 
     It adds the `earliest` and `latest` year of each record, from `date` and from date fields.
@@ -55,7 +55,7 @@ def complete(given: pl.DataFrame) -> pl.DataFrame:
             pl.col("reliability").fill_null(source.replace_strict(RELIABILITY)),
             pl.col("expected").fill_null(fields.expected("field")),
             text=pl.when(~is_date).then("text"),
-            language=text.primary_language("language"),
+            language=text.primary_language(pl.coalesce("language", pl.lit(language, pl.String))),
             earliest=years.list.min(),
             latest=years.list.max(),
             text_order=pl.col("text").rank("dense"),

@@ -114,6 +114,7 @@ def _shortened(places: pl.DataFrame) -> list[pl.DataFrame]:
         .drop_nulls("word")
         .filter(is_generic | (pl.col("descendants") >= _MANY_PARTS))
         .filter(pl.col("rest").str.contains(r"\b\p{Lu}\S*$"))
+        .filter(~text.key("rest").is_in(text.FUNCTION_WORDS))
         .drop("word")
         for pattern in patterns
     ]

@@ -36,6 +36,7 @@ _LOOSE_MATCH = {
     "compound": 1.0,
     "part of a word": 2.0,
 }
+_TELLING_LENGTH = 8
 _LOST = 0.01
 
 
@@ -91,9 +92,12 @@ def priors(candidates: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     is_name = pl.col("kind").is_in(NAMED_KINDS)
     # Most words stand for concepts, so a concept is suspect only as a piece of a longer name.
     suspicion = pl.when(is_name | pl.col("is_spotted")).then("suspicion").otherwise(PICKED)
-    chance = suspicion * (_LEAST_CROWD + is_name * crowd**2) + (_LEAST_CROWD + crowd) * pl.col(
-        "match"
-    ).replace_strict(_LOOSE_MATCH)
+    loose = pl.col("match").replace_strict(_LOOSE_MATCH)
+    # Of words that need not be in the vocabulary, a short one is near some name or other.
+    shortness = (_TELLING_LENGTH - pl.col("key").str.len_chars().cast(float)).clip(0)
+    is_guess = (pl.col("suspicion") > 2 * PICKED) & (is_name | (pl.col("match") == "spelling"))
+    loose *= pl.when(is_guess).then(10 ** (shortness / 3 + is_name)).otherwise(1)
+    chance = suspicion * (_LEAST_CROWD + is_name * crowd**2) + loose * (_LEAST_CROWD + crowd)
     return candidates.with_columns(
         label=(pl.col("fit") / chance).log(), anchors=pl.col("anchors").cast(pl.Float64).log1p()
     )

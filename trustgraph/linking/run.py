@@ -35,9 +35,11 @@ class Linker:
     dictionary: Dictionary
     configuration: Configuration
     block: Sequence[str] = ()
+    language: str | None = None
+    """Of text that states none."""
 
     def table(self, table: Table, is_running: bool = False) -> Linked:
-        mentions = complete(tables.table_mentions(table, is_running))
+        mentions = complete(tables.table_mentions(table, is_running), self.language)
         analysis = analyse(mentions, self.dictionary, self.configuration, block=self.block)
         links = (
             tables.every_link(analysis.spots)
@@ -46,14 +48,12 @@ class Linker:
         )
         return Linked(links, analysis.unmatched)
 
-    def candidates(
-        self, texts: Sequence[str], limit: int, kind: str | None, language: str | None
-    ) -> pl.DataFrame:
+    def candidates(self, texts: Sequence[str], limit: int, kind: str | None) -> pl.DataFrame:
         rows = pl.DataFrame({"text": texts}, {"text": pl.String}).with_row_index("record")
-        mentions = rows.with_columns(
-            is_picked=True, expected=pl.lit(kind), language=pl.lit(language)
+        mentions = rows.with_columns(is_picked=True, expected=pl.lit(kind))
+        analysis = analyse(
+            complete(mentions, self.language), self.dictionary, self.configuration, keep=limit
         )
-        analysis = analyse(complete(mentions), self.dictionary, self.configuration, keep=limit)
         items = analysis.spots.unique("mention", keep="first")
         return (
             items.select("item", query="mention", winner="entity")
@@ -74,7 +74,7 @@ class Linker:
         """
         rejected = stored.filter("is_entity", ~pl.col("right")).select(target="on", iri="concept")
         analysis = analyse(
-            complete(mentions),
+            complete(mentions, self.language),
             self.dictionary,
             self.configuration,
             block=self.block,

@@ -174,14 +174,14 @@ def _matches(words: pl.DataFrame, keys: pl.Series, stems: pl.Series) -> pl.DataF
 
 
 def _longest(matches: pl.DataFrame, words: int) -> pl.DataFrame:
-    """Longer matches take their words first; of equally long ones, the leftmost does."""
+    """Longer matches take their words first; of equally long ones, the leftmost."""
     taken = np.zeros(words, bool)
     kept = [matches.clear()]
     for equal in matches.sort("size", "first", descending=[True, False]).partition_by("size"):
         size, first = equal["size"][0], equal["first"].to_numpy().astype(np.int64)
         covered = first[:, None] + np.arange(size)
         while len(free := np.flatnonzero(~taken[covered].any(axis=1))):
-            # In a chain of overlapping matches, every `size`-th from its start is clear of the rest.
+            # In a chain of overlapping matches, every `size`-th is clear of those before.
             position = np.arange(len(free))
             opens = np.diff(first[free], prepend=-size) >= size
             chosen = free[(position - np.maximum.accumulate(position * opens)) % size == 0]

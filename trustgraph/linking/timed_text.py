@@ -18,8 +18,8 @@ _MARKUP = re.compile(r"</?[\w.:]+(?:\s[^<>]*)?>|\{\\[^{}]*\}")
 _CUES = pl.Schema({"start_ms": pl.Int64, "end_ms": pl.Int64, "text": pl.String})
 
 
-def read_cues(location: Location, source: str, language: str | None) -> pl.DataFrame:
-    """Each cue's `start_ms`, media `fragment`, `text` without markup, `source` and `language`."""
+def read_cues(location: Location, source: str) -> pl.DataFrame:
+    """Each cue's `start_ms`, media `fragment`, `text` without markup, and `source`."""
     if source not in RELIABILITY:
         raise InputError(f"The source {source!r} is unknown. Use {', '.join(RELIABILITY)}.")
     document, *_ = documents(location)
@@ -48,7 +48,6 @@ def read_cues(location: Location, source: str, language: str | None) -> pl.DataF
         "text",
         fragment=pl.format("t={},{}", start, end),
         source=pl.lit(source),
-        language=pl.lit(language, pl.String),
     )
 
 
