@@ -85,3 +85,8 @@ def test_a_bad_option_is_refused_by_name(options, message):
 def test_options_survive_json_whatever_they_were_given_as(tmp_path):
     options = Options(wordnet=tmp_path, window=np.int64(3), accept_above=np.float32(0.5))
     assert Options(**json.loads(json.dumps(asdict(options)))) == options
+
+
+def test_an_option_that_the_method_ignores_is_pointed_out():
+    assert Options("reputation", window=5).notes == ()
+    assert Options("fused", window=5).notes[0].startswith("--window does nothing for fused.")

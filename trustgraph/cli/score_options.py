@@ -24,6 +24,8 @@ def method_options(command: Command) -> Command:
 def _decorate(command: Command, options: tuple[Field[Any], ...]) -> Command:
     for option in reversed(options):
         declared = option.metadata
+        users = declared.get("methods", ())
+        scope = f" For {', '.join(users)}." if len(users) <= 3 else " Not for fused."
         command = click.option(
             "--" + option.name.replace("_", "-"),
             type=click.Choice(declared["choices"]) if "choices" in declared else declared["kind"],
@@ -31,6 +33,6 @@ def _decorate(command: Command, options: tuple[Field[Any], ...]) -> Command:
             default=option.default,
             show_default=True,
             metavar=declared.get("metavar"),
-            help=declared["help"],
+            help=declared["help"] + (scope if users else ""),
         )(command)
     return command

@@ -3,10 +3,10 @@
 Those that differ from their defaults are recorded in the run's provenance, unless `private`.
 """
 
-import math
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
+from math import inf, isfinite
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,17 +15,22 @@ from trustgraph.scoring.decisions import RULES
 from trustgraph.scoring.methods import METHODS
 from trustgraph.semantics import MEASURES
 
+_SHARE = (0, 1)
+_PAPERS = tuple(METHODS)[1:]
+_BY_ANNOTATOR = ("reputation", "weighted", "discounted", "clustered", "combined", "sources")
+_BY_KEY = (*_BY_ANNOTATOR, "provenance", "stereotype")
+
 
 def _option(default: Any, kind: type, help_: str, **more: Any) -> Any:
     return field(default=default, metadata={"kind": kind, "help": help_, **more})
 
 
-def _choice(choices: Collection[str], help_: str) -> Any:
-    return _option(next(iter(choices)), str, help_, choices=choices)
+def _choice(choices: Collection[str], help_: str, **more: Any) -> Any:
+    return _option(next(iter(choices)), str, help_, choices=choices, **more)
 
 
 def _share(default: float | None, help_: str) -> Any:
-    return _option(default, float, help_, limits=(0, 1))
+    return _option(default, float, help_, limits=_SHARE)
 
 
 @dataclass(frozen=True)
@@ -46,34 +51,56 @@ class Options:
     model: str | None = _option(
         None, str, "The model for --similarity embedding.", metavar="NAME|FOLDER", private=True
     )
-    half_life: float | None = _option(
-        None, float, "Days after which evidence counts half.", limits=(0.001, math.inf)
+    base_rate: float = _option(
+        0.5, float, "The trust where nothing is known.", limits=_SHARE, methods=_PAPERS
     )
-    window: int | None = _option(
-        None, int, "Count only each annotator's latest N reviewed tags.", limits=(1, math.inf)
-    )
-    base_rate: float = _share(0.5, "The trust in an annotator of whom nothing is known.")
     base_rate_from: str | None = _option(
         None,
         str,
         "A profile property that sets the base rate: a score from 0 to 1, or a category.",
         metavar="PROPERTY",
+        methods=_BY_ANNOTATOR,
+    )
+    half_life: float | None = _option(
+        None, float, "Days after which a review counts half.", limits=(0.001, inf), methods=_BY_KEY
+    )
+    window: int | None = _option(
+        None,
+        int,
+        "How many of an annotator's latest reviewed tags count.",
+        limits=(1, inf),
+        methods=_BY_KEY,
+    )
+    categories: bool = _option(
+        False,
+        bool,
+        "Also predict the verdict category.",
+        methods=("weighted", "features", "graph-kernel"),
     )
     mapping: str = _choice(
-        ("belief", "expectation"), "discounted: what a similarity stands for in an opinion."
+        ("belief", "expectation"), "What a similarity is in an opinion.", methods=("discounted",)
     )
-    cut: float = _share(0.7, "clustered: how alike the tags of a cluster are, at least.")
-    matches: str = _choice(("cumulated", "averaged"), "partial: how a person's matches add up.")
+    cut: float = _option(
+        0.7, float, "The least similarity within a cluster.", limits=_SHARE, methods=("clustered",)
+    )
+    matches: str = _choice(
+        ("cumulated", "averaged"), "How a person's matches add up.", methods=("partial",)
+    )
     min_evidence: int = _option(
-        2, int, "combined: a reputation needs more evidence than this.", limits=(0, math.inf)
+        2,
+        int,
+        "A reputation needs more evidence than this.",
+        limits=(0, inf),
+        methods=("combined",),
     )
-    sources: str = _choice(("fused", "pair"), "sources: two records fused, or one of the pair.")
+    sources: str = _choice(
+        ("fused", "pair"), "Two records fused, or that of the pair.", methods=("sources",)
+    )
     language: str | None = _option(
-        None, str, "features: the language tags should be in, if not the commonest.", metavar="CODE"
+        None, str, "The language that tags should be in.", metavar="CODE", methods=("features",)
     )
-    depth: int = _option(2, int, "graph-kernel: how many links to follow.", limits=(1, 3))
-    categories: bool = _option(
-        False, bool, "weighted, features, graph-kernel: also predict the verdict category."
+    depth: int = _option(
+        2, int, "How many links to follow.", limits=(1, 3), methods=("graph-kernel",)
     )
 
     def __post_init__(self) -> None:
@@ -92,6 +119,17 @@ class Options:
         if self.accept_above is not None and (self.reject_below or 0) > self.accept_above:
             raise InputError("--reject-below must not be higher than --accept-above.")
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On the options that were set and that the method does not use."""
+        return tuple(
+            f"--{option.name.replace('_', '-')} does nothing for {self.method}. "
+            f"It is for: {', '.join(option.metadata['methods'])}."
+            for option in fields(self)
+            if self.method not in option.metadata.get("methods", METHODS)
+            and getattr(self, option.name) != option.default
+        )
+
 
 def _checked(name: str, value: Any, declared: dict[str, Any]) -> Any:
     """The value as a plain one of its kind, so that it can be written as JSON."""
@@ -102,9 +140,9 @@ def _checked(name: str, value: Any, declared: dict[str, Any]) -> Any:
     if "limits" in declared:
         low, high = declared["limits"]
         number: Any = Integral if kind is int else Real
-        if not (isinstance(value, number) and low <= value <= high and math.isfinite(value)):
+        if not (isinstance(value, number) and low <= value <= high and isfinite(value)):
             what = "a whole number" if kind is int else "a number"
-            span = f"of at least {low}" if high == math.inf else f"between {low} and {high}"
+            span = f"of at least {low}" if high == inf else f"between {low} and {high}"
             raise InputError(f"The {words} must be {what} {span}, not {value!r}.")
     if kind is str and not isinstance(value, str | os.PathLike):
         raise InputError(f"The {words} must be text, not {value!r}.")

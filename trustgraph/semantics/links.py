@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from trustgraph.evidence import dialects
 from trustgraph.evidence.background import Background
+from trustgraph.evidence.structure import target_pairs
 from trustgraph.logic import Opinion, Reals
 from trustgraph.rdf.minting import as_iri
 from trustgraph.semantics.grid import Grid, Ints
@@ -59,10 +60,8 @@ def _links(terms: pl.DataFrame, tags: pl.DataFrame, background: Background) -> t
     found = [numbered.join(tags, on="term").select("number", s=artefact)]
     if numbered["o"].is_not_null().any():
         # An annotation's link is already counted, once, as its artefact's.
-        statements = background.statements.everything()
-        annotations = statements.filter(pl.col("p").is_in(dialects.TARGET))
-        others = statements.filter(~pl.col("p").is_in(dialects.SOURCE))
-        others = others.join(annotations, on="s", how="anti")
+        others = background.statements.everything().filter(~pl.col("p").is_in(dialects.SOURCE))
+        others = others.join(target_pairs(background.statements), on="s", how="anti")
         found.append(numbered.join(others, on="o").select("number", "s"))
     links = pl.concat(found).drop_nulls().unique().filter(pl.len().over("s") <= MOST_LINKS)
     links = links.select("number", pl.col("s").rank("dense")).cast(pl.Int64)

@@ -7,7 +7,7 @@ import numpy as np
 from trustgraph.evidence import Evidence
 from trustgraph.logic import Opinion
 from trustgraph.scoring.method import Estimate
-from trustgraph.scoring.methods import partial, provenance_svm, reputation
+from trustgraph.scoring.methods import inputs, partial, provenance_svm, reputation
 from trustgraph.scoring.options import Options
 
 
@@ -18,11 +18,12 @@ def estimate(evidence: Evidence, options: Options) -> Estimate:
     # A method without its inputs has no source, and its opinion is the prior.
     sources = {name: each for name, each in who.sources.items() if name != partial.MATCHES}
     record = next((source.opinion for source in sources.values()), who.opinion)
+    covered = inputs.missing(evidence, "annotator")  # provenance stands in for these
     return replace(
         who,
         opinion=choose(record, how.opinion, options.min_evidence),
         sources={**sources, **how.sources},
-        notes=how.notes,
+        notes=(*(note for note in who.notes if note not in covered), *how.notes),
     )
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from trustgraph.evidence import Evidence, dialects
+from trustgraph.evidence import Evidence
 from trustgraph.evidence.statements import Statements
+from trustgraph.evidence.structure import target_pairs
 from trustgraph.rdf import terms
 from trustgraph.rdf.minting import as_iri
 from trustgraph.scoring.methods import learning, profiles
@@ -67,7 +68,7 @@ def _edges(statements: Statements, nodes: pl.Series, steps: int) -> pl.DataFrame
     found, seen = [statements.about(nodes.clear())], nodes.clear()
     if not steps:
         return found[0]
-    annotations = statements.pairs(*dialects.TARGET)["s"].implode()
+    annotations = target_pairs(statements)["s"].implode()
     for _ in range(steps):
         nodes = nodes.filter(~nodes.is_in(seen.implode()))
         said = statements.about(nodes).filter(
