@@ -1,17 +1,7 @@
 import pytest
 
-from tests.campaign.support import RECORDS, rate_by_truth, results
+from tests.campaign.support import rate_by_truth, two_tools
 from trustgraph import TrustStore
-
-
-def two_tools(store, folder):
-    """Both link records 0 to 19; `wide` alone 20 to 59, and `narrow` alone 60 to 69."""
-    (folder / "records.ttl").write_text(RECORDS, encoding="utf-8")
-    store.import_files(folder / "records.ttl")
-    campaign = store.campaign()
-    campaign.add("wide", results(range(60)))
-    campaign.add("narrow", results([*range(20), *range(60, 70)]))
-    return campaign
 
 
 @pytest.fixture

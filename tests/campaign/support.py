@@ -26,6 +26,16 @@ def results(numbers, entity="http://example.org/place/{}", literal="Praha"):
     )
 
 
+def two_tools(store, folder):
+    """Both link records 0 to 19; `wide` alone 20 to 59, and `narrow` alone 60 to 69."""
+    (folder / "records.ttl").write_text(RECORDS, encoding="utf-8")
+    store.import_files(folder / "records.ttl")
+    campaign = store.campaign()
+    campaign.add("wide", results(range(60)))
+    campaign.add("narrow", results([*range(20), *range(60, 70)]))
+    return campaign
+
+
 def rate_by_truth(campaign):
     """What `wide` alone makes is incorrect, and what `narrow` alone makes is only partial."""
     number = pl.col("record").str.extract(r"(\d+)$").cast(int)

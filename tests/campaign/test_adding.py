@@ -13,8 +13,8 @@ EXAMPLE = (
 START = "http://example.org/r;dc:creator;http://dbpedia.org/resource/A"
 
 
-def literals(store, tmp_path, text, encoding="utf-8"):
-    (tmp_path / "tool.csv").write_text(text, encoding=encoding)
+def literals(store, tmp_path, text):
+    (tmp_path / "tool.csv").write_text(text, encoding="utf-8")
     store.campaign().add("tool", tmp_path / "tool.csv")
     store.campaign().sample()
     return set(store.campaign().items("anybody")["literal"])
@@ -28,6 +28,8 @@ def literals(store, tmp_path, text, encoding="utf-8"):
         (f"{EXAMPLE}{START};1;Doe;Person\n", {"Praha", "Doe"}),
         (f'{START};;"Doe; Roe"\n', {"Doe; Roe"}),
         (f'{START};;"Doe" Jr\n', {'"Doe" Jr'}),
+        (f'{START};;"Doe\n{START};;Roe"\n', {'"Doe', 'Roe"'}),
+        ("urn:record:1;p;urn:entity:1;;Record;Entity\n", {"Record"}),
         (f"{START};;\n", {None}),
         (f"Record;Property;Entity;Confidence;Literal\n{EXAMPLE}", {"Praha"}),
         ("id,record,text,entity,score\n1,r,Ely,http://example.org/e,0.5\n2,r,Nod,,\n", {"Ely"}),
@@ -56,7 +58,7 @@ def test_a_bad_line_is_named_and_nothing_is_added(store, tmp_path, line, cause):
 
 def test_adding_again_in_another_order_adds_nothing(campaign):
     assert campaign.add("wide", results([*reversed(range(60)), 5])) == 0
-    assert campaign.add("wide", results(range(55, 65))) == 10
+    assert campaign.add("wide", results(range(55, 65)).to_pandas()) == 10
     assert campaign.coverage()["enrichments"].to_list() == [30, 65]
 
 
@@ -138,3 +140,9 @@ def test_links_in_the_store_are_rated_where_they_are(store, tmp_path):
     assert item.select("literal", "text", "label").rows() == [("Czechia",) * 3]
     with pytest.raises(InputError, match="no links by 'other'"):
         campaign.add("other")
+
+
+def test_a_plain_list_of_records_keeps_its_first_line(store, tmp_path):
+    iris = [f"http://example.org/record/{number}" for number in range(3)]
+    (tmp_path / "records.txt").write_text("\n".join(iris))
+    assert store.campaign().records(tmp_path / "records.txt")["record"].to_list() == iris

@@ -54,3 +54,12 @@ def test_a_table_that_cannot_be_measured_is_refused(store):
         store.campaign().agreement(table(a="CI", b="CX"))
     with pytest.raises(InputError, match="row 1: another row rates this differently"):
         store.campaign().agreement(pl.concat([table(a="CI", b="CI"), table(a="I")]))
+
+
+def test_a_campaigns_disputed_enrichments_say_what_they_are(campaign):
+    campaign.sample(raters=["rater-1", "rater-2"], overlap=70)
+    item = campaign.items("rater-1").row(0, named=True)
+    campaign.rate(item["enrichment"], "rater-1", "I")
+    campaign.rate(item["enrichment"], "rater-2", "U")
+    disputed = campaign.agreement().disputed
+    assert disputed.select("entity", "incorrect", "unsure").rows() == [(item["entity"], 1, 1)]

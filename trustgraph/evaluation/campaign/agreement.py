@@ -1,13 +1,17 @@
 """How far raters agree on correctness (section 4.4), with `unsure` as a category of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from trustgraph.errors import InputError
+from trustgraph.evaluation.campaign import items
 from trustgraph.evaluation.campaign.criteria import CORRECTNESS
+from trustgraph.evaluation.campaign.ledger import Ledger
+from trustgraph.evaluation.campaign.ratings import read_ratings
+from trustgraph.evaluation.campaign.samples import Sample
 
 MOST_PAIRS = 50_000_000
 """Pairs of ratings of one enrichment, over all enrichments, that Cohen's kappa will go through."""
@@ -40,7 +44,14 @@ class Agreement:
         return figures | {"reading": None if kappa is None else next(bands, "almost perfect")}
 
 
-def agreement(ratings: pl.DataFrame) -> Agreement:
+def in_sample(ledger: Ledger, sample: Sample) -> Agreement:
+    """Of a campaign's raters. The disputed enrichments come with what they say."""
+    found = measure(read_ratings(ledger).join(sample.items, on="enrichment", how="semi"))
+    disputed = items.with_claims(ledger, found.disputed, sample.items)
+    return replace(found, disputed=disputed.drop("property", "label", "within"))
+
+
+def measure(ratings: pl.DataFrame) -> Agreement:
     """From one row for each `enrichment` and `rater`, with a code for `correctness`."""
     ratings = ratings.filter(pl.col("enrichment").is_duplicated())
     if ratings.is_empty():

@@ -47,10 +47,18 @@ def readable(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def with_claims(ledger: Ledger, rows: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
+    """Rows about sampled enrichments, with what each one says."""
+    found = claims(ledger, items.join(rows, on="enrichment", how="semi"))
+    said = readable(ledger, found).join(_entities(ledger, found), on="enrichment")
+    said = said.select("enrichment", "record", "property", "literal", "entity", "label", "within")
+    return rows.join(said, on="enrichment", maintain_order="left")
+
+
 def in_context(ledger: Ledger, items: pl.DataFrame) -> pl.DataFrame:
     """`claims`, with what the store knows of each record and entity."""
     rows = claims(ledger, items)
-    for part in (_sources(ledger, rows), entities(ledger, rows)):
+    for part in (_sources(ledger, rows), _entities(ledger, rows)):
         rows = rows.join(part, on="enrichment", how="left", maintain_order="left")
     return readable(ledger, rows).select(
         *("enrichment", "record", "title", "property", "literal", "text", "start", "end"),
@@ -106,7 +114,7 @@ def _sources(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def entities(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
+def _entities(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
     """`label`, other `labels`, `description` and what it lies `within`, for rows of `claims`."""
     named = rows.select("enrichment", s=pl.concat_list("entity", "originals")).explode("s")
     said = ledger.about(named["s"])

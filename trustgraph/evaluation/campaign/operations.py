@@ -11,6 +11,7 @@ import polars as pl
 from trustgraph import progress
 from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evaluation.campaign import (
+    agreement,
     checking,
     coverage,
     items,
@@ -20,7 +21,7 @@ from trustgraph.evaluation.campaign import (
     records,
     samples,
 )
-from trustgraph.evaluation.campaign.agreement import Agreement, agreement
+from trustgraph.evaluation.campaign.agreement import Agreement
 from trustgraph.evaluation.campaign.checking import Recorded
 from trustgraph.evaluation.campaign.criteria import CRITERIA
 from trustgraph.evaluation.campaign.ledger import Ledger
@@ -166,9 +167,8 @@ class Campaign:
     def agreement(self, table: Source | None = None) -> Agreement:
         """Of this campaign's raters, or of a table with `enrichment`, `rater`, `correctness`."""
         if table is not None:
-            return agreement(checking.answered(checking.read_rows([table]))[0])
-        sampled = self._sample().items
-        return agreement(ratings.read_ratings(self._ledger).join(sampled, on="enrichment"))
+            return agreement.measure(checking.answered(checking.read_rows([table]))[0])
+        return agreement.in_sample(self._ledger, self._sample())
 
     def report(self) -> "Report":
         from trustgraph.evaluation.campaign.report import report

@@ -8,7 +8,7 @@ import polars as pl
 
 from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evidence import Statements
+from trustgraph.evidence import Statements, fold
 from trustgraph.publishing.files import replacing
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.minting import digest
@@ -23,7 +23,11 @@ def add_results(ledger: Ledger, tool: str, results: pl.DataFrame) -> int:
     minter = ledger.minter
     agent = minter.one("agent", tool)
     # A tool that reports a term each time it occurs has still made one enrichment.
-    rows = results.group_by(_MEMBER[1:]).agg(pl.col("confidence").max())
+    rows = (
+        results.group_by("record", "property", "entity", folded=fold("literal"))
+        .agg(pl.col("literal", "confidence").max())
+        .drop("folded")
+    )
     content = pl.concat_str(pl.lit(agent), pl.all().cast(pl.String).fill_null(""), separator="\n")
     rows = rows.with_columns(
         annotation=terms.iri(f"{minter.base}annotation/" + digest(content)),

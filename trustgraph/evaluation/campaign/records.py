@@ -1,5 +1,7 @@
 """Evenly spread records from a large collection, to run the tools on (section 2)."""
 
+import os
+
 import numpy as np
 import polars as pl
 
@@ -15,10 +17,13 @@ from trustgraph.rdf.namespaces import EDM
 
 def collection(ledger: Ledger, table: Source | None, by: str | None) -> pl.DataFrame:
     """A table's rows, or else the store's EDM records with their value of the property `by`."""
-    if isinstance(table, pl.DataFrame):
-        return table
+    if isinstance(table, str | os.PathLike):
+        rows = read_table(table, ["record", "id", *([by] if by else [])]).cells
+        if rows.width == 1 and "://" in (first := rows.columns[0]):  # a list, with no header
+            return pl.DataFrame({"record": [first]}).vstack(rows.select(record=pl.first()))
+        return rows
     if table is not None:
-        return read_table(table, ["record", "id", *([by] if by else [])]).cells
+        return pl.DataFrame(table)
     with ledger.store.reading() as reader:
         statements = Statements(reader)
         rows = statements.instances(EDM.ProvidedCHO).to_frame().sort("s")

@@ -9,6 +9,7 @@ import polars as pl
 
 from trustgraph.errors import InputError
 from trustgraph.evaluation.campaign import (
+    agreement,
     comparing,
     coverage,
     criteria,
@@ -19,7 +20,7 @@ from trustgraph.evaluation.campaign import (
     samples,
     sampling,
 )
-from trustgraph.evaluation.campaign.agreement import Agreement, agreement
+from trustgraph.evaluation.campaign.agreement import Agreement
 from trustgraph.evaluation.campaign.criteria import STANDARDS
 from trustgraph.evaluation.campaign.estimates import WEIGHTINGS, Figure, Tally
 from trustgraph.evaluation.campaign.ledger import Ledger
@@ -104,8 +105,10 @@ def report(ledger: Ledger) -> Report:
         )
         for name in STANDARDS
     )
-    wrong = described.filter(~pl.col("relaxed"))
-    labels = items.entities(ledger, claims.join(wrong, on="enrichment", how="semi"))
+    wrong = rows.filter(~pl.col("relaxed")).join(strata, on="stratum").explode("tools")
+    wrong = items.with_claims(
+        ledger, wrong.select(pl.col("tools").alias("tool"), "enrichment"), sample.items
+    )
     judged = pl.Series(Tally.of(strata, rows, "relaxed", "weighted").judged).cast(pl.Int64)
     return Report(
         campaign=ledger.name,
@@ -114,13 +117,12 @@ def report(ledger: Ledger) -> Report:
         measures=measures(strata, rows),
         properties=_by_property(strata, rows, described),
         comparisons=pl.concat(tests),
-        wrong=wrong.join(labels, on="enrichment")
-        .join(strata.select("stratum", tool="tools").explode("tool"), on="stratum")
-        .select("tool", "enrichment", "record", "property", "literal", "entity", "label", "within")
-        .sort("tool", "literal", "enrichment"),
+        wrong=wrong.sort("tool", "literal", "enrichment"),
         strata=samples.shown(strata).with_columns(judged=judged),
         coverage=coverage.coverage(outputs.read_outputs(ledger), "tool", ledger.minter),
-        agreement=agreement(given) if given["enrichment"].is_duplicated().any() else None,
+        agreement=agreement.in_sample(ledger, sample)
+        if given["enrichment"].is_duplicated().any()
+        else None,
         notes=tuple(_notes(ledger, sample, given, judged)),
     )
 
@@ -177,7 +179,7 @@ def _notes(
         yield f"Left out as unsure or tied: {unsure:,} of the {rated:,} rated enrichments."
     if len(unseen := sample.strata.filter(judged == 0)):
         yield (
-            f"Agreement sets with no verdict: {len(unseen):,}, holding {unseen['size'].sum():,} "
-            "enrichments. The weighted values leave them out, and their intervals allow for any "
+            f"Agreement sets with no verdict: {len(unseen):,}, of size {unseen['size'].sum():,} "
+            "in all. The weighted values leave them out, and their intervals allow for any "
             "verdicts there."
         )

@@ -18,9 +18,9 @@ def html(report: Report) -> str:
     return page.document(
         f"Enrichment campaign: {report.campaign}",
         page.paragraph(
-            f"{report.settings.institution} compared {len(report.coverage)} tools on "
-            f"{strata['size'].sum():,} distinct enrichments, by verdicts on a sample of "
-            f"{strata['judged'].sum():,}. An enrichment is true when relaxed if it is correct, "
+            f"The tools made {strata['size'].sum():,} distinct enrichments, and the figures rest "
+            f"on verdicts on {strata['judged'].sum():,} of them. "
+            "An enrichment is true when relaxed if it is correct, "
             "and when strict if its name and concept also match in full. Intervals are at 95%."
         ),
         page.bullets(report.notes),
@@ -47,7 +47,7 @@ def html(report: Report) -> str:
             _measures(report, "unweighted"),
         ),
         *_comparisons(report),
-        page.section("Weighted precision by property", _properties(report)),
+        *_properties(report),
         page.section("What the tools made", page.table(report.coverage)),
         page.section("The sample", page.table(strata)),
         *_agreement(report),
@@ -56,7 +56,7 @@ def html(report: Report) -> str:
 
 
 def _written(value: float | None, low: float | None, high: float | None) -> str:
-    interval = "" if low is None else f"\n{low:.3f}–{high:.3f}"
+    interval = "" if low is None else f"\n{low:.3f}–\N{WORD JOINER}{high:.3f}"
     return "undefined" if value is None else f"{value:.3f}{interval}"
 
 
@@ -75,13 +75,16 @@ def _measures(report: Report, weighting: str) -> str:
     return page.table(rows.pivot("name", index="tool", values="figure"))
 
 
-def _properties(report: Report) -> str:
+def _properties(report: Report) -> list[str]:
+    if not report.properties["property"].count():
+        return []
     rows = report.properties.filter(weighting="weighted").with_columns(figure=_VALUE)
     table = rows.group_by("tool", "property").agg(
         pl.col("judged").max(),
         **{name: pl.col("figure").filter(standard=name).first() for name in STANDARDS},
     )
-    return page.table(table.sort("tool", "property"))
+    table = table.sort("tool", "property")
+    return [page.section("Weighted precision by property", page.table(table))]
 
 
 def _comparisons(report: Report) -> list[str]:

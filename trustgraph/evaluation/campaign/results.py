@@ -1,6 +1,9 @@
 """A tool's results, from a file in the report's format (section 3.2) or any table with a header."""
 
+import os
+import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 
 import polars as pl
@@ -12,22 +15,24 @@ from trustgraph.ingest.tables import Table, reading
 from trustgraph.rdf.minting import Minter, as_iri
 
 Source = Location | pl.DataFrame
+"""A file or a frame, which may also be one of pandas."""
 
 COLUMNS = ("record", "property", "entity", "confidence", "literal")
 
 _OTHER_HEADERS = {"field": "property", "score": "confidence", "text": "literal"}
 _KEYS = (*COLUMNS, *_OTHER_HEADERS)
 _WITH_HEADER = ("xlsx", "xls", "ods", "parquet", "json", "jsonl")
+_HEADER = re.compile(r'(?i)\s*+([\w" -]*[,;\t|])*?[ "]*(record|entity)[ "]*[,;\t|]')
 _FORMAT = f"Each line is {';'.join(COLUMNS)}."
 
 
 def read_results(source: Source, minter: Minter) -> pl.DataFrame:
     """`COLUMNS`, with terms for record, property and entity. A row with no entity links nothing."""
-    if isinstance(source, pl.DataFrame):
-        name, tables = "The frame", [_by_header(table_of(source, _KEYS))]
-    else:
+    if isinstance(source, str | os.PathLike):
         name = name_of(source)
         tables = [table for document in documents(source) for table in _tables(document)]
+    else:
+        name, tables = "The frame", [_by_header(table_of(source, _KEYS))]
     found = [_checked(table, minter) for table in tables]
     if not sum(map(len, found)):
         raise InputError(f"{name} holds no enrichments. {_FORMAT}")
@@ -48,22 +53,16 @@ def linked_results(source: Source, link: Callable[[pl.DataFrame], pl.DataFrame])
 
 
 def table_of(source: Source, expected: Collection[str]) -> Table:
-    if isinstance(source, pl.DataFrame):
-        return reading.from_frame("The frame", source)
-    return reading.read_table(source, expected)
+    if isinstance(source, str | os.PathLike):
+        return reading.read_table(source, expected)
+    return reading.from_frame("The frame", pl.DataFrame(source))
 
 
 def _tables(document: Document) -> list[Table]:
-    start = document.data[:2000].lower().replace(b"\x00", b"").lstrip().splitlines()[:1]
-    has_header = any(b"record" in line and b"entity" in line and b"/" not in line for line in start)
-    if has_header or document.extension in _WITH_HEADER:
+    text = "" if document.extension in _WITH_HEADER else document.text()
+    if not text or _HEADER.match(text):
         return [_by_header(table) for table in reading.tables_in(document, _KEYS)]
-    text = document.text()
-    try:
-        grid = reading.grid_of(document.name, text, ";", quoted=True)
-    except InputError:
-        # Tools that join cells with semicolons leave a literal's quotation marks as they are.
-        grid = reading.grid_of(document.name, text, ";", quoted=False)
+    grid = _grid(document.name, text)
     table = reading.from_frame(document.name, grid)
     if table.cells.is_empty():
         return []
@@ -72,6 +71,15 @@ def _tables(document: Document) -> list[Table]:
     if len(short):
         raise table.error(short[0], f"there are too few cells. {_FORMAT}")
     return [_named(table, dict(zip(COLUMNS, table.cells.columns, strict=False)))]
+
+
+def _grid(name: str, text: str) -> pl.DataFrame:
+    """Some tools quote cells. Others leave a literal's own quotation marks as they are."""
+    with suppress(InputError):
+        grid = reading.grid_of(name, text, ";", quoted=True)
+        if not any(cells.str.contains(r"[\r\n].*;.*;").any() for cells in grid):  # swallowed lines
+            return grid
+    return reading.grid_of(name, text, ";", quoted=False)
 
 
 def _by_header(table: Table) -> Table:

@@ -142,7 +142,7 @@ def assign(
     is_shared = pl.col("enrichment").is_in(shared.implode())
     done = rated.filter(pl.col("rater").is_in(raters)).group_by("enrichment")
     is_dealt = ~is_shared & pl.col("rater").is_null()
-    dealt = pl.lit(names).gather(is_dealt.cum_sum() % len(names))
+    dealt = pl.lit(names).gather((is_dealt.cum_sum().cast(pl.Int64) - 1) % len(names))
     return (
         drawn.join(done.agg(pl.col("rater").min()), "enrichment", "left", maintain_order="left")
         .with_columns(
