@@ -51,18 +51,22 @@ def is_broken(run, decision):
     return (decided["right"] == (decision == "accept")).sum() < PRECISION * len(decided)
 
 
-def share_of_hindsight(run):
-    """Capped at 1, and 0 where even hindsight accepts nothing."""
-    best = best_in_hindsight(run)
-    return min((run["decision"] == "accept").sum() / best, 1) if best else 0
+def accepted_shares(runs):
+    """For each run, the share that is accepted, and the share that hindsight would accept."""
+    counts = [((run["decision"] == "accept").sum(), best_in_hindsight(run)) for run in runs]
+    return np.array(counts).T / [len(run) for run in runs]
 
 
 def with_reviews(names):
-    found = []
+    found, of_hindsight = [], []
     for name in names:
         rows, peer = SETS[name].read(), SETS[name]
         runs = list(held_out(rows))
         auroc = np.mean([roc_auc_score(run["right"], run["trust"]) for run in runs])
+        accepted, hindsight = accepted_shares(runs)
+        of_hindsight += [
+            min(a / h, 1) if h else 0 for a, h in zip(accepted, hindsight, strict=True)
+        ]
         found.append(
             {
                 "set": name,
@@ -73,7 +77,8 @@ def with_reviews(names):
                 "calibration error": np.mean([calibration_error(run) for run in runs]),
                 "accepts broken": sum(is_broken(run, "accept") for run in runs),
                 "rejects broken": sum(is_broken(run, "reject") for run in runs),
-                "share of hindsight": np.mean([share_of_hindsight(run) for run in runs]),
+                "accepted": accepted.mean(),
+                "in hindsight": hindsight.mean(),
             }
         )
     table(found)
@@ -86,8 +91,9 @@ def with_reviews(names):
         )
     print(
         f"Promise: accepts broken in {all_sets['accepts broken'].sum()} of {runs} runs, rejects in "
-        f"{all_sets['rejects broken'].sum()}; {all_sets['share of hindsight'].mean():.1%} of "
-        "hindsight accepted.\n"
+        f"{all_sets['rejects broken'].sum()}.\nAccepted, of what hindsight would: "
+        f"{all_sets['accepted'].mean() / all_sets['in hindsight'].mean():.1%} for the mean shares, "
+        f"{np.mean(of_hindsight):.1%} as the mean of each run's ratio.\n"
     )
 
 

@@ -141,3 +141,16 @@ def test_an_annotator_whom_the_reviews_passed_over_is_not_decided_for():
     judgement = judged(evidence_from(rows.with_columns(verdict=pl.when(~late).then("verdict"))))
     assert set(judgement.annotations.filter(late)["decision"]) == {"review"}
     assert (judgement.annotations.filter(~late)["decision"] == "accept").mean() > 0.9
+
+
+def test_once_every_claim_has_a_review_the_rest_is_decided():
+    """The crowd is too poor for any promise, but reviews of one claim have always agreed."""
+    rows = lone_taggers([0.5] * 4, each=50)
+    thrice = [
+        with_verdicts(rows, every).with_columns(annotator=pl.col("annotator") + name)
+        for name, every in (("a", 1), ("b", 2), ("c", None))
+    ]
+    rows = scored(pl.concat(thrice))
+    assert (rows["decision"] != "review").mean() > 0.9
+    assert rows.filter(decision="accept")["right"].all()
+    assert not rows.filter(decision="reject")["right"].any()

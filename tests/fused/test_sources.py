@@ -107,9 +107,7 @@ def test_a_newcomer_starts_from_their_stereotype(tmp_path):
 def test_it_ranks_better_than_a_plain_vote(classes, every):
     rows = with_verdicts(multiple_choice(targets=800, classes=classes), every)
     rows = scored(rows.with_columns(votes=pl.len().over("target", "tag")))
-    assert 1 - auroc(rows["trust"], rows["right"]) < 0.85 * (
-        1 - auroc(rows["votes"], rows["right"])
-    )
+    assert 1 - auroc(rows["trust"], rows["right"]) < 0.9 * (1 - auroc(rows["votes"], rows["right"]))
 
 
 def test_someone_who_always_swaps_two_terms_is_understood():

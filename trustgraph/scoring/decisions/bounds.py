@@ -41,12 +41,16 @@ class Sets:
     bound: Reals
 
     @classmethod
+    def none(cls) -> "Sets":
+        return cls(*np.zeros((6, 0)))
+
+    @classmethod
     def of(cls, sample: Sample) -> "Sets":
         """Only what is more likely right than wrong is in any set."""
         likely = np.sum(sample.sureness > 0.5 + 2 * ROUNDING)
         order = np.argsort(-sample.sureness, kind="stable")[:likely]
         if not len(order):
-            return cls(*np.zeros((6, 0)))
+            return cls.none()
         sureness, wrong = sample.sureness[order], 1 - sample.right[order]
         ends = np.flatnonzero(np.diff(sureness, append=0) < -ROUNDING)
         ends = ends[np.unique(np.linspace(0, len(ends) - 1, _MOST_SETS).round().astype(np.intp))]

@@ -12,7 +12,7 @@ PRIORS: dict[str, dict[str, tuple[Normal, Normal]]] = {
         "support": ((0.0, 0.15), (0.95, 0.6)),
         "chance support": ((0.0, 0.1), (-1.3, 0.5)),
         "silence": ((0.0, 0.15), (0.15, 0.25)),
-        "guessing": ((0.15, 0.1), (0.05, 0.13)),
+        "guessing": ((0.15, 0.06), (0.05, 0.13)),
         "crowd's confusions": ((0.17, 0.25), (0.0, 0.1)),
         "own confusions": ((0.37, 0.1), (0.0, 0.1)),
         "related support": ((0.0, 0.2), (0.5, 0.25)),
