@@ -1,6 +1,9 @@
 """The workbench in Chromium."""
 
 import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import polars as pl
 import pytest
@@ -51,7 +54,7 @@ def test_a_curator_uploads_scores_reviews_by_keyboard_and_undoes(page, store, tm
         page.get_by_role("link", name="Start reviewing").click()
         first = shown_id(page)
         expect(page.locator(".trust")).to_have_count(0)
-        trust = store.scored(first)["trust"]
+        trust = store.explain(first)["trust"]
         press(page, "a")
         expect(page.locator(".trust")).to_have_text(f"{trust:.2f}")
         second = shown_id(page)
@@ -128,8 +131,8 @@ def test_regions_are_drawn_where_they_were_marked_and_links_show_their_text(page
 
     quote = {"type": "TextQuoteSelector", "exact": "tulip"}
     notes = [
-        marked("pixels", "xywh=200,150,400,300"),
-        marked("percent", "xywh=percent:25,25,50,50"),
+        marked("pixels", "xywh=80,60,400,300"),
+        marked("percent", "xywh=percent:10,10,50,50"),
         {
             "id": "urn:x:link",
             "type": "Annotation",
@@ -149,8 +152,9 @@ def test_regions_are_drawn_where_they_were_marked_and_links_show_their_text(page
             expect(page.locator(".region")).to_be_visible()
             image, box = (page.locator(f".picture {x}").bounding_box() for x in ("img", "polygon"))
             for start, size in (("x", "width"), ("y", "height")):
-                assert (box[start] - image[start]) / image[size] == pytest.approx(0.25, abs=0.02)
-                assert box[size] / image[size] == pytest.approx(0.5, abs=0.03)
+                middle = box[start] + box[size] / 2 - image[start]
+                assert middle / image[size] == pytest.approx(0.35, abs=0.01)
+                assert box[size] / image[size] == pytest.approx(0.5, abs=0.05)  # with its stroke
         page.goto(f"{running.address}/annotation?id=urn:x:link")
         expect(page.locator(".passage")).to_have_text("Study with a tulip")
         expect(page.locator("mark")).to_have_text("tulip")
@@ -205,10 +209,21 @@ def test_search_filters_and_the_named_queries_work_by_keyboard(page, workbench):
     expect(page.get_by_role("alert")).to_contain_text("cannot be run")
 
 
-def test_a_page_of_another_origin_can_neither_write_nor_read(page, workbench, public, unchanging):
+@pytest.fixture
+def elsewhere(tmp_path):
+    """Another port of this host, with which a browser shares its cookies."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever).start()
+        yield f"http://127.0.0.1:{other.server_port}/"
+        other.shutdown()
+
+
+def test_a_page_of_another_origin_can_neither_write_nor_read(
+    page, workbench, unchanging, elsewhere
+):
     page.goto(workbench.link)
-    page.route(f"{public.address}/other", lambda route: route.fulfill(body="<p>other"))
-    page.goto(f"{public.address}/other")
+    page.goto(elsewhere)
     with page.expect_response(f"{workbench.address}/review") as posted:
         page.evaluate(
             """address => {
@@ -220,7 +235,7 @@ def test_a_page_of_another_origin_can_neither_write_nor_read(page, workbench, pu
         )
     assert posted.value.status == 403
     page.wait_for_url(f"{workbench.address}/review")
-    page.goto(f"{public.address}/other")
+    page.goto(elsewhere)
     read = """([address, credentials]) => fetch(`${address}/sparql?query=ASK{}`, {credentials})
               .then(answer => answer.status, () => "blocked")"""
     assert page.evaluate(read, [workbench.address, "include"]) == "blocked"

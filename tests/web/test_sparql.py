@@ -20,7 +20,7 @@ from trustgraph.web.limits import Limits
 TG = rdflib.Namespace("https://w3id.org/trustgraph/ns#")
 SD = rdflib.Namespace("http://www.w3.org/ns/sparql-service-description#")
 COUNT = f"SELECT (COUNT(*) AS ?n) {{ ?opinion <{TG.annotation}> ?annotation }}"
-TULIP = f"CONSTRUCT {{ <urn:x> ?p ?o }} {{ <{BASE}concept/tulip> ?p ?o FILTER (?p != <{rdflib.RDF.type}>) }}"
+TULIP = f"CONSTRUCT WHERE {{ <{BASE}concept/tulip> <{rdflib.SKOS.prefLabel}> ?label }}"
 
 
 def ask(running, query, accept="*/*"):
@@ -44,7 +44,7 @@ def test_sparqlwrapper_gets_xml_by_default_and_logs_in_with_a_token(workbench):
     client.setQuery(COUNT)
     assert client.queryAndConvert().getElementsByTagName("literal")[0].firstChild.data == "60"
     client.setQuery(TULIP)
-    assert len(client.queryAndConvert()) == 4
+    assert len(client.queryAndConvert()) == 2
 
 
 def test_rdflib_uses_it_as_a_graph(public, workbench):
@@ -56,7 +56,7 @@ def test_rdflib_uses_it_as_a_graph(public, workbench):
         assert len(list(graph.subject_objects(TG.annotation))) == 60
         assert (rdflib.URIRef(f"{BASE}concept/rose"), rdflib.SKOS.broader, None) in graph
         assert [int(row.n) for row in graph.query(COUNT)] == [60]
-        assert len(graph.query(TULIP).graph) == 4
+        assert len(graph.query(TULIP).graph) == 2
         assert graph.query("ASK { ?s ?p ?o }").askAnswer
 
 
@@ -99,7 +99,7 @@ def test_rows_that_bind_nothing_are_kept(public, query, rows):
 def test_graphs_come_in_the_format_asked_for(public, accept):
     answer = ask(public, TULIP, accept)
     assert answer.headers["content-type"].startswith(accept)
-    assert len(rdflib.Graph().parse(data=answer.text, format=accept)) == 4
+    assert len(rdflib.Graph().parse(data=answer.text, format=accept)) == 2
 
 
 def test_it_describes_itself_and_lets_other_sites_call_it(public, workbench):

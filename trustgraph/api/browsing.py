@@ -18,7 +18,7 @@ from trustgraph.publishing.browsing.listings import Filters, Found, Page
 from trustgraph.publishing.reviews import Review
 from trustgraph.publishing.tokens import Login
 from trustgraph.scoring import explanation
-from trustgraph.scoring.scores import Summary
+from trustgraph.scoring.scores import Scores, Summary
 from trustgraph.store import Settings
 
 # These mean the same whatever is withdrawn while they wait in the inbox.
@@ -74,10 +74,11 @@ class Browsing(Curating, Campaigns):
 
     def annotator(self, name: str, filters: Filters) -> dict[str, Any]:
         """What is `explained` of their reputation, and the annotations `found` by them."""
-        found = self.search(replace(filters, annotator=name))
-        if not self._scores().annotations["annotator"].eq(name).any():
+        scores = self._scores()
+        if scores.annotations["annotator"].index_of(name) is None:
             raise NotFoundError(f"The last run scored no annotation by {name!r}.")
-        return {"explained": explanation.of_annotator(self._scores(), name), "found": found}
+        found = listings.search(scores, replace(filters, annotator=name))
+        return {"explained": explanation.of_annotator(scores, name), "found": found}
 
     def artefact(self, name: str, filters: Filters) -> dict[str, Any]:
         """The `artefact`, its `picture`, and the annotations `found` on it."""
@@ -100,27 +101,24 @@ class Browsing(Curating, Campaigns):
         with self._store.reading() as reader:
             return artefacts.resource(name, reader, self.settings.minter)
 
-    def item(self, id: str) -> dict[str, Any]:
+    def item(self, id: str) -> items.Row:
         """An annotation with what is needed to judge it. See `browsing.items`."""
-        scores = self._scores()
-        annotation = listings.row(scores, id)
-        link = self.explain_link(id) if items.is_link(annotation) else None
-        with self._store.reading() as reader:
-            return items.item(annotation, link, scores, reader, self.settings.minter)
-
-    def scored(self, id: str) -> dict[str, Any]:
-        """An annotation's row in the last run."""
-        return listings.row(self._scores(), id)
+        return self._item(id, self._scores())
 
     def describe(self, iri: str) -> descriptions.Description:
         with self._store.reading() as reader:
             return descriptions.describe(iri, reader, self.settings.minter)
 
-    def next_item(self, reviewer: str) -> str | None:
-        """The id that a reviewer should judge now. Others are given another meanwhile."""
-        return self._desk.deal(
-            reviewer, self._scores(), lambda limit, without: self.queue(limit, reviewer, without)
-        )
+    def next_item(self, reviewer: str) -> items.Row | None:
+        """What a reviewer should judge now. Others are given something else meanwhile."""
+        return self._next_item(reviewer, self._scores())
+
+    def judge(self, id: str, verdict: str, reviewer: str) -> tuple[items.Row, items.Row | None]:
+        """Post a verdict, and return what the last run says of that annotation, and the next."""
+        scores = self._scores()
+        judged = listings.row(scores, id)
+        self._post([Review(id, verdict, reviewer)], scores)
+        return judged, self._next_item(reviewer, scores)
 
     def rating_sheet(
         self, rater: str, campaign: str = "", id: str = "", after: str = ""
@@ -145,10 +143,7 @@ class Browsing(Curating, Campaigns):
 
     def post_reviews(self, given: Sequence[Review]) -> None:
         """As `review_all`, without waiting for the store. `settle` them soon."""
-        if all(one.verdict in _OWN_VERDICTS for one in given):
-            self._desk.post(self._review_rows(given))
-        else:
-            self.review_all(given)
+        self._post(given, self._scores_at_hand())
 
     def settle(self) -> None:
         """Move the verdicts that were posted into the store."""
@@ -174,6 +169,23 @@ class Browsing(Curating, Campaigns):
 
     def login(self, token: str) -> Login | None:
         return tokens.login_of(self._store, token)
+
+    def _post(self, given: Sequence[Review], scores: Scores | None) -> None:
+        if all(one.verdict in _OWN_VERDICTS for one in given):
+            self._desk.post(self._review_rows(given, scores))
+        else:
+            self.review_all(given)
+
+    def _next_item(self, reviewer: str, scores: Scores) -> items.Row | None:
+        with self._store.reading() as reader:
+            id_ = self._desk.deal(reviewer, scores, reader)
+        return None if id_ is None else self._item(id_, scores)
+
+    def _item(self, id_: str, scores: Scores) -> items.Row:
+        annotation = listings.row(scores, id_)
+        link = self.explain_link(id_) if items.is_link(annotation) else None
+        with self._store.reading() as reader:
+            return items.item(annotation, link, scores, reader, self.settings.minter)
 
     @cached_property
     def _desk(self) -> Desk:

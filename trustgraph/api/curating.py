@@ -1,6 +1,6 @@
 """The curator's loop: see what to review, review it, and ask why."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -35,18 +35,16 @@ class Curating(Linking):
 
     def review_all(self, given: Sequence[Review]) -> None:
         """Record several verdicts in one write, all or none."""
-        rows = self._review_rows(given)
+        rows = self._review_rows(given, self._scores_at_hand())
         with self._store.reading() as reader:
             batch = reviews.batch(rows, Statements(reader, self._store.settings.minter))
         self._store.write([batch])
 
-    def queue(
-        self, limit: int = 20, reviewer: str | None = None, without: Collection[str] = ()
-    ) -> pl.DataFrame:
+    def queue(self, limit: int = 20, reviewer: str | None = None) -> pl.DataFrame:
         """What to review next: the most useful doubts, mixed with random audit picks."""
         scores, minter = self._scores(), self._store.settings.minter
         with self._store.reading() as reader:
-            return reviews.queue(scores, reader, minter, limit, reviewer, without)
+            return reviews.queue(scores, reader, minter, limit, reviewer)
 
     def explain(self, id: str) -> dict[str, Any]:
         """The opinion on an annotation or annotator, each source's part in it, and the reviews.
@@ -77,11 +75,14 @@ class Curating(Linking):
             "link": self.explain_link(explained["id"]) if is_link else None,
         }
 
-    def _review_rows(self, given: Sequence[Review]) -> pl.DataFrame:
-        """Reviews of annotations that are there, as `reviews.batch` takes them."""
-        store, scores = self._existing, None
+    def _scores_at_hand(self) -> Scores | None:
         with suppress(StoreError):  # a verdict is worth keeping without the last run's detail
-            scores = self._scores_if_any()
+            return self._scores_if_any()
+        return None
+
+    def _review_rows(self, given: Sequence[Review], scores: Scores | None) -> pl.DataFrame:
+        """Reviews of annotations that are there, as `reviews.batch` takes them."""
+        store = self._existing
         with store.reading() as reader:
             statements = Statements(reader, store.settings.minter)
             rows = [asdict(one) | self._under_review(one, scores, statements) for one in given]

@@ -82,7 +82,10 @@ def definitions(concepts: Iterable[str]) -> Triples:
 def since_run(ids: pl.Series, scores: Scores, reader: Reader, minter: Minter) -> pl.DataFrame:
     """Each reviewer's latest verdict on these annotations, where the run has not counted it."""
     iris = ids.to_frame("id").select(minter.iri("annotation", "id")).to_series()
-    found = reader.select(sparql.load("scores/reviews-of", annotations=" ".join(iris))).select(
+    found = reader.select(sparql.load("scores/reviews-of", annotations=" ".join(iris)))
+    if found.is_empty():
+        return REVIEWS.to_frame()
+    found = found.select(
         id=minter.name("annotation", "review"),
         annotation=minter.name("annotation", "annotation"),
         reviewer=minter.name("agent", "reviewer"),

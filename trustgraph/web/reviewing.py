@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from trustgraph.publishing.reviews import RETRACT, Review
 from trustgraph.web.access import Reviewer
 from trustgraph.web.rendering import page, url
-from trustgraph.web.site import Bench, Workbench
+from trustgraph.web.site import Bench
 
 _UNDO_STEPS = 50
 
@@ -22,8 +22,8 @@ History = Annotated[list[str], Form(default_factory=list)]
 @router.get("/review")
 def next_item(request: Request, site: Bench, reviewer: Reviewer) -> Response:
     has_scores = site.store.last_run() is not None
-    id_ = site.store.next_item(reviewer) if has_scores else None
-    return _screen(request, site, id_, [], has_scores=has_scores)
+    item = site.store.next_item(reviewer) if has_scores else None
+    return _screen(request, item, [], has_scores=has_scores)
 
 
 @router.post("/review")
@@ -35,10 +35,9 @@ def judge(
     verdict: Annotated[Literal["accept", "reject", "unsure"], Form()],
     history: History,
 ) -> Response:
-    judged = site.store.scored(id)
-    site.post(Review(id, verdict, reviewer))
-    following = site.store.next_item(reviewer)
-    return _screen(request, site, following, [*history, id], judged=judged, verdict=verdict)
+    judged, following = site.store.judge(id, verdict, reviewer)
+    site.settler.ask_soon()
+    return _screen(request, following, [*history, id], judged=judged, verdict=verdict)
 
 
 @router.post("/review/undo")
@@ -46,7 +45,7 @@ def undo(request: Request, site: Bench, reviewer: Reviewer, history: History) ->
     if not history:
         return next_item(request, site, reviewer)
     site.post(Review(history[-1], RETRACT, reviewer))
-    return _screen(request, site, history[-1], history[:-1], verdict=RETRACT)
+    return _screen(request, site.store.item(history[-1]), history[:-1], verdict=RETRACT)
 
 
 @router.post("/annotation")
@@ -57,9 +56,6 @@ def judge_on_its_page(
     return RedirectResponse(url("/annotation", id=id), 303)
 
 
-def _screen(
-    request: Request, site: Workbench, id_: str | None, history: list[str], **last: Any
-) -> Response:
-    item = None if id_ is None else site.store.item(id_)
+def _screen(request: Request, item: object, history: list[str], **last: Any) -> Response:
     last = {"has_scores": True, "judged": None, "verdict": None} | last
     return page(request, "review", item=item, history=history[-_UNDO_STEPS:], **last)

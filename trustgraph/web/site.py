@@ -1,6 +1,7 @@
 """The state of a running server, as its routes are given it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import anyio
@@ -8,6 +9,7 @@ import anyio.to_thread
 from fastapi import Depends, Request
 
 from trustgraph.api import TrustStore
+from trustgraph.errors import TrustGraphError
 from trustgraph.publishing.reviews import Review
 from trustgraph.web import limits
 from trustgraph.web.limits import LimitError, Limits
@@ -67,6 +69,8 @@ class Workbench(Site):
         self._store = store
         self.scorer = Scorer(store)
         self.settler = Settler(store, self.scorer)
+        with suppress(TrustGraphError):  # loads the run now. If that fails, the pages say why.
+            store.summary()
 
     @property
     def store(self) -> TrustStore:

@@ -6,6 +6,7 @@ import polars as pl
 import pyoxigraph as ox
 
 from trustgraph.errors import InputError, NotFoundError
+from trustgraph.evidence import Statements
 from trustgraph.rdf import sparql, triples
 from trustgraph.rdf.minting import Minter
 from trustgraph.rdf.namespaces import TG
@@ -33,11 +34,10 @@ def describe(iri: str, reader: Reader, minter: Minter) -> Description:
     query = sparql.load("web/mentions", resource=term, limit=str(MOST_MENTIONS + 1))
     mentions = reader.select(query).with_columns(o=pl.lit(term))
     opinions = mentions.filter(pl.col("p").is_in([TG.annotation, TG.expertise]))["s"]
-    about = triples.of()
-    newest = pl.concat([pl.Series([term]), opinions.filter(opinions.str.starts_with("<"))])
+    statements, about = Statements(reader, minter), triples.of()
+    newest = pl.concat([pl.Series([term]), opinions])
     while len(newest):
-        found = reader.query(sparql.load("web/statements", subjects=" ".join(newest))).graph
-        found = triples.of() if found is None else found
+        found = statements.about(newest)
         about = triples.concat([about, found])
         is_own = pl.col("o").str.starts_with(f"<{minter.blank_nodes}")
         newest = found.filter(is_own, ~pl.col("o").is_in(about["s"].implode()))["o"]

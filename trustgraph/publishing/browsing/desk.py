@@ -3,14 +3,13 @@
 import threading
 import time
 import weakref
-from collections.abc import Callable, Collection
 
 import polars as pl
 
-from trustgraph.publishing import inbox
+from trustgraph.publishing import inbox, reviews
 from trustgraph.publishing.reviews import RETRACT
 from trustgraph.scoring.scores import Scores
-from trustgraph.store import Store
+from trustgraph.store import Reader, Store
 
 _HELD_SECONDS = 300
 
@@ -22,8 +21,9 @@ class Desk:
         self._turn = threading.Lock()
         self._held: dict[str, tuple[str, float]] = {}
         self._run: str | None = None
-        # Judged since that run. The store knows most of them too, but is slower to ask.
-        self._judged: set[str] = set()
+        # What that run has not seen, each with the run that was visible when it was judged. The
+        # store knows most of it too, but is slower to ask.
+        self._judged: dict[str, str | None] = {}
 
     def post(self, rows: pl.DataFrame) -> None:
         """Put checked verdicts in the inbox."""
@@ -31,17 +31,16 @@ class Desk:
         with self._turn:
             self._note(rows)
 
-    def deal(
-        self, reviewer: str, scores: Scores, queue: Callable[[int, Collection[str]], pl.DataFrame]
-    ) -> str | None:
+    def deal(self, reviewer: str, scores: Scores, reader: Reader) -> str | None:
         """The id that is next for a reviewer: one that nobody else holds, while there is one."""
         with self._turn:
             if self._run != scores.fingerprint:
-                self._run, self._judged = scores.fingerprint, set()
-                if (waiting := inbox.waiting(self._store)) is not None:
-                    self._note(waiting)
-            judged, enough = set(self._judged), 2 * len(self._held) + 16
-        head: list[str] = queue(enough, judged)["id"].to_list()
+                self._follow(scores)
+            judged, enough = set(self._judged), len(self._held) + 8
+        minter = self._store.settings.minter
+        head: list[str] = reviews.queue(scores, reader, minter, enough, reviewer, judged)[
+            "id"
+        ].to_list()
         with self._turn:
             now = time.monotonic()
             self._held = {
@@ -56,6 +55,18 @@ class Desk:
                 self._held[reviewer] = (chosen, now + _HELD_SECONDS)
         return chosen
 
+    def _follow(self, scores: Scores) -> None:
+        """Forget what a new run has counted. It may have missed what came while it was running."""
+        recent = pl.Series(
+            [id_ for id_, run in self._judged.items() if run == self._run], dtype=pl.String
+        )
+        missed = recent.filter(~recent.is_in(scores.reviews["annotation"].implode()))
+        self._judged, self._run = dict.fromkeys(missed, self._run), scores.fingerprint
+        if (waiting := inbox.waiting(self._store)) is not None:
+            self._note(waiting)
+
     def _note(self, rows: pl.DataFrame) -> None:
         for id_, verdict in rows.select("annotation", "verdict").iter_rows():
-            (self._judged.discard if verdict == RETRACT else self._judged.add)(id_)
+            self._judged[id_] = self._run
+            if verdict == RETRACT:
+                del self._judged[id_]

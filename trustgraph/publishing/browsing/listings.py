@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from trustgraph.errors import InputError, NotFoundError
@@ -134,11 +135,12 @@ def _page(rows: pl.DataFrame, *by: str | pl.Expr, number: int) -> Page:
 
 def histogram(scores: Scores) -> list[dict[str, int]]:
     """The count of each decision in equal steps of trust."""
-    step = (pl.col("trust") * _BINS).cast(pl.Int32).clip(0, _BINS - 1)
-    bins = [dict.fromkeys(DECISIONS, 0) for _ in range(_BINS)]
-    for decision, number, count in scores.annotations.group_by("decision", step).len().iter_rows():
-        bins[number][decision] = count
-    return bins
+    trust, decision = scores.annotations["trust"], scores.annotations["decision"]
+    steps = (trust * _BINS).cast(pl.Int32).clip(0, _BINS - 1)
+    counts = {
+        name: np.bincount(steps.filter(decision == name), minlength=_BINS) for name in DECISIONS
+    }
+    return pl.DataFrame(counts).to_dicts()
 
 
 def annotators(scores: Scores, text: str = "", page: int = 1, least_first: bool = False) -> Page:

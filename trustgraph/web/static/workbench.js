@@ -56,8 +56,9 @@ function fitRegions(image) {
   const figure = image.closest("figure");
   figure.classList.toggle("broken", !image.naturalWidth);
   if (!image.naturalWidth) return;
-  for (const region of figure.querySelectorAll(".region:not([viewBox])")) {
+  for (const region of figure.querySelectorAll(".unfitted")) {
     region.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
+    region.classList.remove("unfitted");
   }
 }
 
