@@ -54,6 +54,22 @@ def test_wordnet_finds_people_for_a_word_that_nobody_has_used(tagged):
     assert (best(tagged, "eagle"), best(tagged, "daffodil")) == ("birder", "gardener")
 
 
+def test_a_topic_is_found_as_a_word_of_a_longer_tag(store, load):
+    load(
+        "annotator,target,tag,verdict\nann,x,bird of paradise,accept\nbob,y,birdcage door,accept\n"
+    )
+    store.score(method="reputation")
+    assert store.experts("bird").select("annotator", "closest").rows() == [
+        ("ann", "bird of paradise")
+    ]
+
+
+def test_with_only_anonymous_tags_there_is_nobody_to_ask(store, load):
+    load("annotator,target,tag,verdict\n,x,owl,accept\n")
+    store.score(method="reputation")
+    assert store.experts("owl").is_empty()
+
+
 def test_unreviewed_tags_are_together_one_observation(tagged):
     tagged.score(method="reputation")
     eager = tagged.experts("owl").filter(annotator="eager")

@@ -101,7 +101,7 @@ def load_encoder(model: str) -> Encoder:
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
             raise ValueError("it is no BERT model")
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        file = safe_open(folder / "model.safetensors", "numpy")
+        file: Any = safe_open(folder / "model.safetensors", "numpy")
         weights = {name: file.get_tensor(name) for name in set(file.keys()) - {_WORDS}}
         shape = config["num_hidden_layers"], config["num_attention_heads"]
         tokenizer.no_padding()

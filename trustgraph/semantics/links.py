@@ -36,7 +36,8 @@ class MilneWitten:
         term, resource = _links(terms, tags, background)
         resources = resource.max(initial=0)
         has = csr_array((np.ones(len(term)), (term, resource)), shape=(len(terms), resources + 1))
-        sizes, common = has.sum(1), (has @ has.T).sorted_indices().tocoo()
+        sizes = np.bincount(term, minlength=len(terms))
+        common = (has @ has.T).sorted_indices().tocoo()
         one, other = sizes[common.row], sizes[common.col]
         room = np.log(resources / np.minimum(one, other)).clip(1e-12)
         common.data = (1 - np.log(np.maximum(one, other) / common.data) / room).clip(0)

@@ -16,6 +16,8 @@ from trustgraph.scoring.methods.svm import Svm
 from trustgraph.scoring.options import Options
 from trustgraph.semantics.grid import Ints
 
+_MOST_EXAMPLES = 100_000
+
 
 def estimate(evidence: Evidence, options: Options) -> Estimate:
     annotations = evidence.annotations
@@ -40,6 +42,7 @@ def regress(annotations: pl.DataFrame, trust: Reals, train: Ints) -> Opinion:
 
     Each gets the middle of its median class, which is the likeliest side of every threshold.
     """
+    train = train[:: len(train) // _MOST_EXAMPLES + 1]
     levels = pl.repeat(None, len(trust), dtype=pl.Int64, eager=True)
     levels = levels.scatter(train, learning.levels(trust[train]))
     found = learning.predict(_classifier(annotations), levels, [(train, np.arange(len(trust)))])
