@@ -45,6 +45,8 @@ def compare(name, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_sets_option(parser)
+    # Dawid-Skene's tables grow with the square of the number of tags, and bible has 960.
+    parser.set_defaults(sets=[name for name in SETS if name != "bible"])
     parser.add_argument("--repeats", type=int, default=7)
     arguments = parser.parse_args()
     rows = [compare(name, arguments.repeats) for name in arguments.sets]

@@ -90,5 +90,5 @@ def _summary(evidence: Evidence, options: Options, judgement: Judgement) -> Summ
         decided_by_reviews=int((reviewed & (decision != "review")).sum()),
         accepting=judgement.decisions.accepting,
         rejecting=judgement.decisions.rejecting,
-        notes=judgement.estimate.notes + judgement.decisions.notes,
+        notes=options.notes + judgement.estimate.notes + judgement.decisions.notes,
     )
