@@ -49,6 +49,13 @@ def test_a_thesaurus_finds_people_for_broader_and_untagged_topics(tagged, load):
     assert best(tagged, "tulips") == "gardener"
 
 
+def test_a_label_of_several_concepts_means_any_of_them(tagged, load):
+    more = ':crane skos:altLabel "Crane" . :bird skos:narrower :crane . :hoist skos:prefLabel "crane" .'
+    load(THESAURUS + more, "birds.ttl")
+    tagged.score(method="reputation")
+    assert best(tagged, "crane") == "birder"
+
+
 def test_wordnet_finds_people_for_a_word_that_nobody_has_used(tagged):
     tagged.score(method="reputation", wordnet=wordnet())
     assert (best(tagged, "eagle"), best(tagged, "daffodil")) == ("birder", "gardener")
@@ -78,7 +85,9 @@ def test_unreviewed_tags_are_together_one_observation(tagged):
 
 def test_an_unrelated_topic_gets_overall_reputations_and_a_warning(tagged):
     tagged.score(method="reputation")
-    result = run("experts", "zzz (", "--store", tagged.location, "--limit", 1, "--format", "json")
+    result = run(
+        "experts", 'zzz ("} $text', "--store", tagged.location, "--limit", 1, "--format", "json"
+    )
     assert [(row["annotator"], row["tags"]) for row in json.loads(result.stdout)] == [
         ("gardener", 0)
     ]

@@ -4,8 +4,6 @@ import polars as pl
 
 from trustgraph.api.base import StoreOperations
 from trustgraph.errors import InputError
-from trustgraph.evidence import Statements
-from trustgraph.evidence.background import Background
 from trustgraph.scoring.experts import experts
 
 
@@ -21,5 +19,4 @@ class Experts(StoreOperations):
             raise InputError(f"The limit must be at least 1, not {limit}.")
         scores = self._scores()
         with self._store.reading_evidence() as reader:
-            background = Background(Statements(reader, self._store.settings.minter))
-            return experts(scores, background, topic)[:limit]
+            return experts(topic, scores, reader, self._store.settings.minter)[:limit]
