@@ -50,7 +50,8 @@ def test_a_thesaurus_finds_people_for_broader_and_untagged_topics(tagged, load):
 
 
 def test_a_label_of_several_concepts_means_any_of_them(tagged, load):
-    more = ':crane skos:altLabel "Crane" . :bird skos:narrower :crane . :hoist skos:prefLabel "crane" .'
+    more = ':crane skos:altLabel "Crane" . :bird skos:narrower :crane .'
+    more += ' :hoist skos:prefLabel "crane" .'
     load(THESAURUS + more, "birds.ttl")
     tagged.score(method="reputation")
     assert best(tagged, "crane") == "birder"
