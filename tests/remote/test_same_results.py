@@ -40,7 +40,6 @@ def test_scores_and_named_queries_agree_and_publishing_twice_leaves_one_score_ea
         assert len(expected["annotation {}"]) == SIZE
         for store in remote:
             for name, rows in answers(store):
-                print(store.location, name)
                 assert_frame_equal(rows, expected[name], rel_tol=0, abs_tol=1e-9)
 
     virtuoso.clear()
