@@ -59,4 +59,5 @@ class Importing(StoreOperations):
             erased = erasing.erase(store, person, dry_run)
             if not dry_run:
                 tokens.revoke(store, person)
+                erasing.check_erased(store, person)
         return erased

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ def _columns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> d
     return {role.strip().lower(): header.strip() for role, header in pairs}
 
 
-def _verdicts(flag: str, meaning: str) -> Any:
+def _verdicts(flag: str, meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(
         flag,
         metavar="VALUES",

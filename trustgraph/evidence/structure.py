@@ -83,7 +83,7 @@ def _selections(statements: Statements) -> pl.DataFrame:
     value = of(*dialects.TEXT).str.strip_prefix("#")
     ways = (
         pl.when(value.str.contains(r"^\w+=")).then(value),
-        "t=" + of(dialects.INSTANT),
+        "t=" + of(dialects.INSTANT).cast(pl.Float64, strict=False).cast(pl.String),
         pl.format("char={},{}", of(OA.start), of(OA.end)),
         value,
         of(OA.exact),

@@ -1,12 +1,12 @@
 """The tables and graphs of one command as one frame of triples, with what there is to report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import polars as pl
 
 from trustgraph.errors import InputError
-from trustgraph.evidence import Statements, dialects, read_raw, structure, verdicts
+from trustgraph.evidence import Statements, dialects, fold, structure, verdicts
 from trustgraph.evidence.reading import read_bodies
 from trustgraph.evidence.statements import lookup
 from trustgraph.evidence.verdicts import Scheme
@@ -15,9 +15,10 @@ from trustgraph.ingest.graphs import binding, blank_nodes, old_scores
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.reading import Part, graph_of
 from trustgraph.ingest.report import counted
+from trustgraph.ingest.tables import revisions
 from trustgraph.ingest.tables.describing import describe_rows, with_terms
 from trustgraph.ingest.tables.records import describe_records
-from trustgraph.ingest.tables.rows import Rows, normalise
+from trustgraph.ingest.tables.rows import normalise
 from trustgraph.rdf.namespaces import OA_2012, RDF, TG
 
 _GIVEN = pl.Schema(
@@ -109,7 +110,8 @@ def _table(
         data = describe_records(table, layout, minter).with_columns(document=document)
         return Assembly(data, _GIVEN.to_frame(), _checked_records(part, data))
     rows = normalise(table, layout, options, verdicts.usable_schemes(own), minter)
-    rows = with_terms(_without_derived(rows, stored), minter)
+    rows = with_terms(revisions.without_derived(rows, stored), minter)
+    rows, changed = revisions.with_changes_dated(rows, stored)
     data = describe_rows(rows, minter).with_columns(document=document)
     tags = rows.annotations.select("s", is_review=False, is_scorable=pl.col("tag").is_not_null())
     reviews = rows.reviews.select("s", "whole", is_review=True, is_scorable=False)
@@ -123,15 +125,22 @@ def _table(
     problems = places.unique("s", keep="first", maintain_order=True).join(
         problems, on="s", maintain_order="left"
     )
-    return Assembly(data, given.with_columns(document=document), _reported(part.name, problems))
+    notes = _reported(part.name, problems) + _namesakes(part.name, rows.given["annotator"])
+    if changed:
+        notes.append(
+            f"{part.name}: {counted(changed, 'verdict')} changed since an earlier import by the "
+            "same reviewer, or by none named. The new ones are dated now, so they stand."
+        )
+    return Assembly(data, given.with_columns(document=document), notes)
 
 
-def _without_derived(rows: Rows, stored: Statements) -> Rows:
-    """A row about one body of a stored annotation, as in a queue, can only review it."""
-    if not rows.annotations["id"].str.starts_with(stored.minter.scores).any():
-        return rows
-    derived = read_raw(stored).annotations.drop_nulls("parent")
-    return replace(rows, annotations=rows.annotations.join(derived, on="id", how="anti"))
+def _namesakes(name: str, annotators: pl.Series) -> list[str]:
+    """Ids may well differ in case alone, so such annotators are pointed out and not merged."""
+    names = annotators.drop_nulls().unique().sort().to_frame("name")
+    alike = names.filter(fold("name").is_duplicated()).sort(fold("name"), "name")["name"]
+    if alike.is_empty():
+        return []
+    return [f"{name}: annotators such as {alike[0]!r} and {alike[1]!r} count as different people."]
 
 
 def _checked_records(part: Part, data: pl.DataFrame) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from trustgraph.errors import NotFoundError
+from trustgraph.errors import NotFoundError, TrustGraphError
 from trustgraph.evidence import Statements, dialects, read_raw, structure
 from trustgraph.evidence.reading import read_bodies
 from trustgraph.ingest import removal
@@ -29,7 +29,8 @@ def erase(store: Store, person: str, dry_run: bool = False) -> Erasure:
         gone = removal.with_parts(statements, pl.concat([gone, responses, aliases]))
         words = _identifiers(statements, aliases, names)
         kept = data.filter(~_mentions(statements, said, gone, names, words))
-        if len(kept) == len(data):
+        is_thing = pl.concat([said["whole"], said["resource"]]).is_in(aliases.implode()).any()
+        if len(kept) == len(data) or (is_thing and not said["theirs"].any()):
             raise NotFoundError(_nobody(statements, person))
         add, remove = removal.rewritten(entries, kept, lambda name: _without(words, name))
         if not dry_run:
@@ -42,6 +43,19 @@ def erase(store: Store, person: str, dry_run: bool = False) -> Erasure:
         triples=len(data) - len(kept),
         notes=_remaining(kept, words),
     )
+
+
+def check_erased(store: Store, person: str) -> None:
+    """A remote store may hold evidence that somebody else put there, and is theirs to change."""
+    minter = store.settings.minter
+    with store.reading_evidence() as reader:
+        statements = Statements(reader, minter)
+        creators = read_bodies(statements).select(minter.name("agent", "creator")).to_series()
+        if person in creators or len(statements.about(pl.Series([minter.one("agent", person)]))):
+            raise TrustGraphError(
+                f"{person} is erased from what trustgraph imported, and is still in graphs that "
+                "were put in the store some other way. Remove them there."
+            )
 
 
 def _aliases(statements: Statements, person: str) -> pl.Series:

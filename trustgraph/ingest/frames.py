@@ -12,7 +12,7 @@ from trustgraph.evidence.structure import FRAGMENT
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.tables.columns import KNOWN_HEADERS, lay_out
 from trustgraph.ingest.tables.reading import from_frame, header_key, object_text
-from trustgraph.ingest.tables.rows import normalise
+from trustgraph.ingest.tables.rows import fitted, normalise
 from trustgraph.rdf.minting import as_iri
 from trustgraph.store import Settings
 
@@ -25,7 +25,7 @@ def raw_evidence(frame: Any, options: Options | None = None) -> tuple[RawEvidenc
     """
     options = options or Options()
     table = from_frame("The frame", _as_polars(frame, options))
-    layout = lay_out(table, options.columns, "annotations")
+    layout = fitted(table, lay_out(table, options.columns, "annotations"), options)
     rows = normalise(table, layout, options, verdicts.usable_schemes(), Settings().minter)
     given = _with_parts(rows.annotations)
     annotations = given.drop_nulls("tag").with_columns(

@@ -51,11 +51,11 @@ def import_files(
 
 def find(entries: Sequence[Entry], which: Location) -> list[Entry]:
     """The import with this id, or else every import of this file."""
-    text = str(which)
+    text, files = str(which), [entry for entry in entries if entry.kind == KIND]
     for found in (
         [entry for entry in entries if entry.id == text],
-        [entry for entry in entries if entry.name in (text, sources.path_of(which))],
-        [entry for entry in entries if PurePath(entry.name).name == text],
+        [entry for entry in files if entry.name in (text, sources.path_of(which))],
+        [entry for entry in files if PurePath(entry.name).name == text],
     ):
         if len({entry.name for entry in found}) > 1:
             choices = "; ".join(f"{entry.id} is {entry.name}" for entry in found[:10])
@@ -92,7 +92,7 @@ def _plan(store: Store, given: Sequence[Source], options: Options, replace: bool
     if sorted((b.id, len(b.triples)) for b in add) == sorted((e.id, e.triples) for e in withdrawn):
         add, remove, withdrawn, batches = [], list(settled.remove), [], []  # replaced by itself
     reports = _reports(new, batches, contents.parts, assembly)
-    files = [reports.pop(s.id, None) or FileReport(s.name, s.id, is_new=False) for s in given]
+    files = [reports.pop(s.id, FileReport(s.name, s.id, is_new=False)) for s in given]
     return _Plan(add, remove, ImportReport(files, notes, withdrawn))
 
 

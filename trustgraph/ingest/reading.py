@@ -13,7 +13,7 @@ from trustgraph.ingest.graphs.parsing import Parsed
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.report import counted
 from trustgraph.ingest.sources import Document, Location
-from trustgraph.ingest.tables import columns, reading
+from trustgraph.ingest.tables import columns, reading, rows
 from trustgraph.ingest.tables.columns import Layout
 from trustgraph.ingest.tables.reading import Table, header_key
 from trustgraph.rdf import triples
@@ -104,7 +104,7 @@ def graph_of(parts: Sequence[Part]) -> pl.DataFrame:
 
 
 def _parse(document: Document, minter: Minter) -> Parsed | Table | None:
-    """None for a table that is not JSON."""
+    """None for what can only be a table of another format, or is empty."""
     if reading.is_binary(document):
         return None
     if format_ := parsing.format_of(document):
@@ -112,10 +112,9 @@ def _parse(document: Document, minter: Minter) -> Parsed | Table | None:
     if not json_text.is_json(document):
         return None
     values = json_text.parse(document)
-    nodes = tools.linked_nodes(document.name, values)
-    if nodes is None and values:
-        return reading.from_records(document.name, values)
-    return jsonld.parse(document.name, nodes or [], minter)
+    if nodes := tools.linked_nodes(document.name, values):
+        return jsonld.parse(document.name, nodes, minter)
+    return reading.from_records(document.name, values) if values else None
 
 
 def _add_tables(contents: Contents, source: Source, tables: list[Table], options: Options) -> None:
@@ -124,7 +123,9 @@ def _add_tables(contents: Contents, source: Source, tables: list[Table], options
     for table in tables:
         try:
             layout = columns.lay_out(table, options.columns, options.kind)
-            contents.parts.append(Part(source, table.name, (table, layout)))
+            contents.parts.append(
+                Part(source, table.name, (table, rows.fitted(table, layout, options)))
+            )
         except columns.UnknownTableError as error:
             unknown.append(error)
     if unknown and len(unknown) == len(tables):

@@ -195,7 +195,7 @@ def _is_about_annotation(node: Node) -> bool:
 
 def _give_source(target: Node) -> None:
     """Mirador hangs the selector on the canvas itself, which other annotations share."""
-    source = {key: target.pop(key) for key in ("id", "@id", "type", "@type") if key in target}
+    source: Node = {key: target.pop(key) for key in ("id", "@id", "type", "@type") if key in target}
     is_named = not str(source.get("id") or source.get("@id") or "_:").startswith("_:")
     is_region = "SpecificResource" in str(source.get("type") or source.get("@type"))
     target.update({"source": source} if is_named and not is_region else source)

@@ -16,7 +16,7 @@ def split(graph: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         return graph, graph.clear()
     subject = pl.col("s")
     is_score = subject.is_in(triples.bundled("cubes.ttl")["s"].implode()) | (
-        subject.str.contains_any(prefixes.implode())  # each opens with the bracket
+        subject.str.contains_any(prefixes.to_list())  # each opens with the bracket
     )
     # Where an annotation with several bodies is not there, its single bodies are all there is.
     derived = graph.filter(pl.col("p") == PROV.wasDerivedFrom)

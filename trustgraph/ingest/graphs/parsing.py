@@ -32,7 +32,7 @@ _COMMENTS = r"(?:\s|#[^\n]*\n)*+"
 _OPENINGS = {
     r"\s*<(\?xml|!DOCTYPE|!--|\w+:RDF\b)": ox.RdfFormat.RDF_XML,
     rf'{_COMMENTS}(?:{_NODE} +){{2}}(?:{_NODE}|".*"\S*) +{_NODE} *\.': ox.RdfFormat.N_QUADS,
-    rf"(?i){_COMMENTS}(@?(prefix\s+\S*:|base)\s*<|{_NODE} +(<|a ))": ox.RdfFormat.TRIG,
+    rf"(?i){_COMMENTS}(@?(prefix\s+\S*:|base)\s*<|{_NODE} +(<|a |{{))": ox.RdfFormat.TRIG,
 }
 _IRI_PART = r"([A-Za-z0-9._~/=&?:,+-]|%[0-9A-F]{2})*"
 _PLAIN_IRI = rf"<https?://[A-Za-z0-9.-]+(/{_IRI_PART})?(#{_IRI_PART})?>"
@@ -119,6 +119,7 @@ def _mended(name: str, quads: Iterable[ox.Quad], base: str) -> Parsed:
     mended: set[str] = set()
 
     def valid(term: Any) -> Any:
+        node: ox.NamedNode | ox.Literal
         match term:
             case ox.NamedNode():
                 node = _valid_iri(term.value, base)

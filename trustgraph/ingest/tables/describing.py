@@ -62,8 +62,8 @@ def _activities(annotations: pl.DataFrame, minter: Minter) -> Triples:
     made = annotations.filter(pl.any_horizontal(known)).with_columns(
         activity=terms.iri(f"{minter.base}activity/" + segment("id"))
     )
-    generated = {RDF.type: PROV.Entity, PROV.wasGeneratedBy: pl.col("activity")}
-    activity = {
+    generated: triples.Properties = {RDF.type: PROV.Entity, PROV.wasGeneratedBy: pl.col("activity")}
+    activity: triples.Properties = {
         RDF.type: PROV.Activity,
         PROV.wasAssociatedWith: minter.iri("agent", "annotator"),
         PROV.startedAtTime: terms.date_time("start"),

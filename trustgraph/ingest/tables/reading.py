@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Any
@@ -33,6 +33,8 @@ class Table:
     """Text without its outer spaces, null where empty. No row is wholly empty."""
     numbers: pl.Series
     """Each row's number, as a spreadsheet shows it."""
+    cut_short: Mapping[str, int] = field(default_factory=dict)
+    """For a column, the position of the first row that ends before it."""
 
     def error(self, index: int, cause: str) -> InputError:
         """An error in the row at this position of `cells`."""
@@ -74,7 +76,8 @@ def tables_in(document: Document, keys: Collection[str]) -> list[Table]:
     if document.data.startswith(_WORKBOOKS):
         grids = workbooks.sheets(document)
     elif json_text.is_json(document):
-        return [from_records(document.name, json_text.parse(document))]
+        records = json_text.parse(document)
+        return [from_records(document.name, records)] if records else []
     else:
         grids = {document.name: _delimited(document, keys)}
     found = (_below_header(name, grid, keys) for name, grid in grids.items())
@@ -93,10 +96,10 @@ def from_frame(name: str, frame: pl.DataFrame, first_number: int = 1) -> Table:
         cells, numbers = cells.filter(filled), numbers.filter(filled)
     table = Table(name, cells, numbers)
     for column in cells:
-        if column.estimated_size() > limits.FIELD_CHARACTERS and len(
-            too_long := (column.str.len_chars() > limits.FIELD_CHARACTERS).arg_true()
-        ):
-            raise table.error(too_long[0], _TOO_LONG)
+        if column.estimated_size() > limits.FIELD_CHARACTERS:
+            too_long = (column.str.len_chars() > limits.FIELD_CHARACTERS).arg_true()
+            if len(too_long):
+                raise table.error(too_long[0], _TOO_LONG)
     return table
 
 
@@ -238,18 +241,22 @@ def _below_header(name: str, grid: pl.DataFrame, keys: Collection[str]) -> Table
         pl.all_horizontal(pl.nth(i).eq_missing(cell) for i, cell in enumerate(top[index]))
     ).to_series()
     table = Table(name, body.filter(is_data), whole.numbers[index + 1 :].filter(is_data))
-    width = grid.row(whole.numbers[index] - 1)
+    header_cells = grid.row(whole.numbers[index] - 1)
     columns: dict[str, pl.Series] = {}
+    cut_short: dict[str, int] = {}
     for place, (header, column) in enumerate(zip(top[index], table.cells, strict=True)):
         filled = column.is_not_null().arg_true()
         if header is None and filled.is_empty():
             continue
-        if width[place] is None:
+        if header_cells[place] is None:
             raise table.error(
                 filled[0],
                 f"there are more cells than the header has, from {column[filled[0]]!r} on. "
                 "Put quotation marks around a cell that holds the separator.",
             )
         header = " ".join((header or f"column {place + 1}").split())
-        columns[f"{header} ({place + 1})" if header in columns else header] = column
-    return Table(name, pl.DataFrame(columns), table.numbers)
+        header = f"{header} ({place + 1})" if header in columns else header
+        columns[header] = column
+        if len(absent := grid.to_series(place).is_null()[table.numbers - 1].arg_true()):
+            cut_short[header] = absent[0]
+    return Table(name, pl.DataFrame(columns), table.numbers, cut_short)

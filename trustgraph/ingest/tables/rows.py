@@ -21,6 +21,8 @@ _NO_VERDICT = ("na", "n/a", "nan", "null", "\\n", "pending", "unreviewed", "not 
 REVIEW_KEY = ("annotation", "reviewer", "time", "spelling")
 """What tells one review from another."""
 
+_TIME_ROLE = {"annotations": "time", "reviews": "review_time"}
+_DOUBTFUL = ("date", "start", "end", "confidence", "typing_s", "media_s")
 _SAID = ["annotator", "target", "tag"]
 _DETAILS = {
     "time": TIME,
@@ -67,7 +69,8 @@ def normalise(
             scheme = scheme_for(set(reviewed["verdict"].unique()), options, known, minter)
         except verdicts.UnknownVerdictsError as error:
             index = (rows["verdict"] == error.culprit).arg_true()[0]
-            raise table.error(index, str(error)) from error
+            way_out = "If this column holds no verdicts, give --column verdict="
+            raise table.error(index, f"{error} {way_out}") from error
     return Rows(
         rows.select("id", *_SAID),
         annotations.select("id", *_SAID, *_DETAILS),
@@ -76,22 +79,57 @@ def normalise(
     )
 
 
-def _typed(table: Table, layout: Layout, options: Options) -> pl.DataFrame:
-    columns = {}
+def fitted(table: Table, layout: Layout, options: Options) -> Layout:
+    """Without the columns that have a role's header and plainly hold something else.
+
+    `start` may be a place in a text, `confidence` a word, and `date` that of the artefact.
+    """
+    if layout.kind not in ("annotations", "reviews"):
+        return layout
+    time = layout.columns.get(_TIME_ROLE[layout.kind])
+    if "date" in layout.columns and time and not values.is_time_of_day(table.cells[time]):
+        layout = layout.without("date")
     for role, header in layout.columns.items():
-        if _SCHEMA.get(role) == TIME:
-            columns[role] = values.times(table, header, role, options.day_first)
-        elif role.endswith(("_ms", "_s")):
-            measure, unit = role.split("_")
-            scale = 1 if unit == "ms" else 1000
-            columns.setdefault(f"{measure}_ms", values.milliseconds(table, header, role, scale))
-        elif role == "verdict":
-            columns[role] = _spellings(table.cells[header], options)
-        elif role == "confidence":
-            columns[role] = values.numbers(table, header, role)
-        else:
-            columns["id" if role == "annotation" else role] = table.cells[header]
+        if role in _DOUBTFUL and role not in options.columns:
+            sample = table.cells.select(header).drop_nulls().head(100)
+            try:
+                _column(Table(table.name, sample, table.numbers), header, role, options)
+            except values.OtherKindError:
+                layout = layout.without(role)
+            except InputError:
+                continue  # reading the whole column will tell the row
+    return layout
+
+
+def _typed(table: Table, layout: Layout, options: Options) -> pl.DataFrame:
+    headers, time = dict(layout.columns), _TIME_ROLE[layout.kind]
+    for role in _SAID:
+        if (index := table.cut_short.get(headers.get(role, ""))) is not None:
+            raise table.error(index, f"the row ends before its {role}. Complete it or remove it.")
+    if "date" in headers and time in headers:
+        table = values.on_dates(table, headers[time], headers.pop("date"))
+    names = {"annotation": "id", "date": time, "typing_s": "typing_ms", "media_s": "media_ms"}
+    columns = {
+        names.get(role, role): _column(table, header, role, options)
+        for role, header in reversed(headers.items())
+    }
     return conform(pl.DataFrame(columns), _SCHEMA)
+
+
+def _column(table: Table, header: str, role: str, options: Options) -> pl.Series:
+    match role:
+        case "time" | "date" | "start" | "end" | "review_time":
+            return values.times(table, header, role, options.day_first)
+        case "typing_ms" | "media_ms":
+            return values.milliseconds(table, header, role, unit=1)
+        case "typing_s" | "media_s":
+            return values.milliseconds(table, header, role, unit=1000)
+        case "confidence":
+            return values.numbers(table, header, role)
+        case "verdict":
+            return _spellings(table.cells[header], options)
+        case _:
+            return table.cells[header]
 
 
 def _spellings(column: pl.Series, options: Options) -> pl.Series:

@@ -1,5 +1,7 @@
 """Times, durations and numbers as people write them. A column is read whole, or refused."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from trustgraph.errors import InputError
@@ -15,13 +17,31 @@ _CLOCK = (
     rf" ?(?P<zone>{'|'.join(_ZONES)})? ?(?:(?P<sign>[+-])(?P<ahead>\d\d?):?(?P<extra>\d\d)?)?$"
 )
 _DATE = r"^(?P<a>\d{1,4}|[a-z]{3})[-/. ]+(?P<b>\d\d?|[a-z]{3})[-/., ]+(?P<c>\d{4}|\d\d?)\.?"
+# Workbooks keep a time of day as a time on their day zero.
+_TIME_OF_DAY = r"^(1899-12-3\d )?(\d\d?:\d\d)"
 _NO_VALUE = ("na", "n/a", "nan", "nat", "null", "none", "-", "\\n", "#n/a")
 _UNITS = {"ms": 1, "s": 1000, "sec": 1000, "min": 60_000}
 
 
+class OtherKindError(InputError):
+    """No value in the column is of the kind that was expected."""
+
+
+def is_time_of_day(text: pl.Series) -> bool:
+    return bool(text.drop_nulls().head(1).str.contains(_TIME_OF_DAY).any())
+
+
+def on_dates(table: Table, header: str, dates: str) -> Table:
+    """The table with the dates of one column put before the times of day in another."""
+    day = pl.col(dates).str.strip_suffix(" 00:00:00")
+    clock = pl.col(header).str.replace(_TIME_OF_DAY, "$2")
+    both = pl.concat_str(day, clock, separator=" ", ignore_nulls=True).replace("", None)
+    return replace(table, cells=table.cells.with_columns(both.alias(header)))
+
+
 def times(table: Table, header: str, role: str, day_first: bool | None = None) -> pl.Series:
     """Times in UTC. One with no zone is taken to be in UTC."""
-    text = table.cells[header]
+    text = table.cells[header].str.replace(_TIME_OF_DAY, "$2")
     for format_ in ("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f"):
         if text.head(100).str.contains(r"^\d{4}-").all():
             parsed = text.str.to_datetime(
@@ -48,7 +68,7 @@ def numbers(table: Table, header: str, role: str) -> pl.Series:
 
 def milliseconds(table: Table, header: str, role: str, unit: int) -> pl.Series:
     """Lengths of time: numbers of `unit` milliseconds, numbers with a unit, or `1:02.5`."""
-    text = _without_placeholders(table.cells[header])
+    text = _without_placeholders(table.cells[header]).str.replace(_TIME_OF_DAY, "$2")
     suffix = rf" ?({'|'.join(_UNITS)})$"
     units = text.str.extract(suffix).replace_strict(_UNITS, default=unit, return_dtype=pl.Int64)
     plain = _number(table, header, text.str.replace(suffix, "")) * units
@@ -59,7 +79,7 @@ def milliseconds(table: Table, header: str, role: str, unit: int) -> pl.Series:
 
 
 def _without_placeholders(text: pl.Series) -> pl.Series:
-    lower = text.str.to_lowercase().str.replace_all(r"\s+", " ")
+    lower = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
     return lower.replace(dict.fromkeys(_NO_VALUE))
 
 
@@ -68,11 +88,12 @@ def _whole(
 ) -> pl.Series:
     unread = (parsed.is_null() & text.is_not_null()).arg_true()
     if len(unread):
-        raise table.error(
+        error = table.error(
             unread[0],
             f"{table.cells[header][unread[0]][:60]!r} in the column {header!r} is not {expected}. "
             f"Correct it, or leave the column out with --column {role}=",
         )
+        raise error if parsed.count() else OtherKindError(*error.args)
     return parsed
 
 
