@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from benchmarks import generators, harness
 from tests.web.support import served_by_command
@@ -61,7 +62,6 @@ class Visitor:
             self.request(name, path)
 
     def judge(self):
-        """Half the verdicts are wrong, which costs the server the same."""
         if self.item is None:
             screen = self.request("review", "/review")
         else:
@@ -70,11 +70,27 @@ class Visitor:
         self.item = re.search(r'name="id" value="([^"]*)"', screen)[1]
 
 
+def enrichments(entities):
+    """A tool's links for a thousand records, so that there is something to rate."""
+    number = pl.int_range(1000)
+    return pl.select(
+        record=pl.format("object{}", number),
+        property=pl.lit("dc:title"),
+        entity=pl.format("urn:entity:{}", number % entities),
+        confidence=1.0,
+        literal=pl.lit("tulip"),
+    )
+
+
 def prepared(size, folder):
     store = TrustStore(folder / f"store-{size}")
-    if not store.status()["scored"]:
+    if not store.exists:
         generators.campaign(size).write_csv(folder / "tags.csv")
         harness.command("import", folder / "tags.csv", "--store", store.location)
+    if store.campaigns().is_empty():
+        store.campaign().add("tool-a", enrichments(50))
+        store.campaign().add("tool-b", enrichments(100))
+        store.campaign().sample(size=500)
         harness.command("score", "--store", store.location)
     return store
 

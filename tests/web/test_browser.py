@@ -158,7 +158,7 @@ def test_regions_are_drawn_where_they_were_marked_and_links_show_their_text(page
         page.goto(f"{running.address}/annotation?id=urn:x:link")
         expect(page.locator(".passage")).to_have_text("Study with a tulip")
         expect(page.locator("mark")).to_have_text("tulip")
-        expect(page.locator(".pair").last).to_contain_text("A spring bulb.")
+        expect(page.locator(".pair").first).to_contain_text("A spring bulb.")
 
 
 def test_every_page_shows_hostile_text_as_text_and_fits_a_phone(page, tmp_path):

@@ -52,7 +52,7 @@ def test_eight_reviewers_an_import_and_a_kill_lose_no_acknowledged_verdict(score
             command("import", tmp_path / "more.csv", "--store", scored.location)
         )
         eventually(lambda: any(entry.kind == "review" for entry in scored._store.entries()))
-        eventually(lambda: inbox.waiting(scored._store) is not None)
+        eventually(lambda: len(inbox.waiting(scored._store)))
         children = psutil.Process(process.pid).children()
         process.kill()
         list(reviewing)

@@ -1,5 +1,6 @@
 """What the server asks of a store, beyond what the commands do."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,18 +12,16 @@ import polars as pl
 from trustgraph.api.campaigns import Campaigns
 from trustgraph.api.curating import Curating
 from trustgraph.errors import NotFoundError
-from trustgraph.publishing import inbox, public_copy, reviews, runs, tokens
+from trustgraph.publishing import inbox, public_copy, runs, tokens
 from trustgraph.publishing.browsing import artefacts, descriptions, items, listings
 from trustgraph.publishing.browsing.desk import Desk
 from trustgraph.publishing.browsing.listings import Filters, Found, Page
 from trustgraph.publishing.reviews import Review
 from trustgraph.publishing.tokens import Login
 from trustgraph.scoring import explanation
+from trustgraph.scoring.options import Options
 from trustgraph.scoring.scores import Scores, Summary
 from trustgraph.store import Settings
-
-# These mean the same whatever is withdrawn while they wait in the inbox.
-_OWN_VERDICTS = {"accept", "reject", "unsure", reviews.RETRACT}
 
 
 class Browsing(Curating, Campaigns):
@@ -44,13 +43,22 @@ class Browsing(Curating, Campaigns):
         scores = self._scores_if_any() if self.exists else None
         return scores.summary if scores else None
 
+    def score_again(self) -> None:
+        """Score with the options of the last run, or else with the defaults."""
+        with self._existing.scoring():  # first wait for a run that may be changing the options
+            pass
+        run = self.last_run()
+        scores = self._scores_at_hand()
+        recorded = Options(**json.loads(run["parameters"] if run else "{}"))
+        runs.score_store(self._store, scores.summary.options if scores else recorded)
+
     def overview(self) -> dict[str, Any]:
         """The `imports` and, after a run, its `summary`, `time`, `histogram` and `is_stale`."""
         entries, run = self._store.entries(), self.last_run()
         known = {"imports": [one for one in entries if one.kind != "review"], "summary": None}
-        if run is None:
+        scores = run and self._scores_at_hand()
+        if not (run and scores):
             return known
-        scores = self._scores()
         return known | {
             "summary": scores.summary,
             "time": run["time"],
@@ -171,7 +179,7 @@ class Browsing(Curating, Campaigns):
         return tokens.login_of(self._store, token)
 
     def _post(self, given: Sequence[Review], scores: Scores | None) -> None:
-        if all(one.verdict in _OWN_VERDICTS for one in given):
+        if all(one.verdict in inbox.VERDICTS for one in given):
             self._desk.post(self._review_rows(given, scores))
         else:
             self.review_all(given)

@@ -10,19 +10,11 @@ import polars as pl
 from trustgraph.api.linking import Linking
 from trustgraph.errors import InputError, NotFoundError, StoreError
 from trustgraph.evidence import Statements, dialects
-from trustgraph.publishing import reviews
+from trustgraph.publishing import inbox, reviews
 from trustgraph.publishing.pseudonyms import Pseudonyms
 from trustgraph.publishing.reviews import Review
-from trustgraph.rdf.terms import TIME
 from trustgraph.scoring import explanation
 from trustgraph.scoring.scores import Scores
-
-_REVIEW = pl.Schema(
-    {
-        **dict.fromkeys(("annotation", "verdict", "reviewer", "pick", "decision"), pl.String()),
-        "time": TIME,
-    }
-)
 
 
 class Curating(Linking):
@@ -43,8 +35,11 @@ class Curating(Linking):
     def queue(self, limit: int = 20, reviewer: str | None = None) -> pl.DataFrame:
         """What to review next: the most useful doubts, mixed with random audit picks."""
         scores, minter = self._scores(), self._store.settings.minter
+        posted = inbox.waiting(self._store).filter(pl.col("verdict") != reviews.RETRACT)
         with self._store.reading() as reader:
-            return reviews.queue(scores, reader, minter, limit, reviewer)
+            return reviews.queue(
+                scores, reader, minter, limit, reviewer, posted["annotation"].to_list()
+            )
 
     def explain(self, id: str) -> dict[str, Any]:
         """The opinion on an annotation or annotator, each source's part in it, and the reviews.
@@ -67,8 +62,16 @@ class Curating(Linking):
     def _explain_annotation(self, scores: Scores, row: int) -> dict[str, Any]:
         explained = explanation.of_annotation(scores, row)
         ids, minter = pl.Series([explained["id"]]), self._store.settings.minter
+        # The inbox first: a verdict moves from there to the store.
+        posted = inbox.waiting(self._store).filter(annotation=explained["id"])
+        posted = posted.with_columns(
+            value=pl.col("verdict").replace_strict(inbox.VERDICTS, return_dtype=pl.Int8)
+        )
         with self._store.reading() as reader:
-            recent = reviews.since_run(ids, scores, reader, minter)
+            stored = reviews.since_run(ids, scores, reader, minter)
+        recent = pl.concat([stored, posted], how="diagonal").unique(
+            "reviewer", keep="last", maintain_order=True
+        )
         is_link = scores.annotations["motivation"][row] in dialects.LINKING
         return explained | {
             "reviews_since": recent.select("reviewer", "verdict", "value", "time").to_dicts(),
@@ -86,7 +89,7 @@ class Curating(Linking):
         with store.reading() as reader:
             statements = Statements(reader, store.settings.minter)
             rows = [asdict(one) | self._under_review(one, scores, statements) for one in given]
-        return pl.DataFrame(rows, _REVIEW)
+        return pl.DataFrame(rows, reviews.GIVEN)
 
     def _under_review(
         self, review: Review, scores: Scores | None, statements: Statements

@@ -20,6 +20,9 @@ from trustgraph.evidence import Statements
 from trustgraph.publishing import reviews
 from trustgraph.store import Store, locks
 
+VERDICTS = {"accept": 1, "reject": -1, "unsure": 0, reviews.RETRACT: 0}
+"""What may wait here, with its value: these mean the same whatever is withdrawn meanwhile."""
+
 _FILE, _LOCK = "inbox.sqlite", "inbox.lock"
 
 
@@ -43,10 +46,10 @@ def put(store: Store, rows: pl.DataFrame) -> None:
         connection.execute("INSERT INTO inbox (rows) VALUES (?)", (packed.getvalue(),))
 
 
-def waiting(store: Store) -> pl.DataFrame | None:
-    """The rows that have been put and not settled, oldest first."""
-    parts = _parts(store)
-    return pl.concat(map(pl.read_ipc, parts.values())) if parts else None
+def waiting(store: Store) -> pl.DataFrame:
+    """Each reviewer's latest verdict on each annotation, of those that are not settled yet."""
+    rows = pl.concat([reviews.GIVEN.to_frame(), *map(pl.read_ipc, _parts(store).values())])
+    return rows.unique(["annotation", "reviewer"], keep="last", maintain_order=True)
 
 
 def settle(store: Store) -> None:

@@ -18,6 +18,14 @@ from trustgraph.store import Batch, Reader
 
 RETRACT = "retract"
 
+GIVEN = pl.Schema(
+    {
+        **dict.fromkeys(("annotation", "verdict", "reviewer", "pick", "decision"), pl.String()),
+        "time": terms.TIME,
+    }
+)
+"""The fields of `Review`, with the `pick` and `decision` that the annotation had at the time."""
+
 _QUEUE_COLUMNS = ("id", "annotator", "target", "tag", "pick", "trust", "uncertainty")
 _LOOK_AHEAD = 20
 _MOST_AT_ONCE = 1000
@@ -33,7 +41,7 @@ class Review:
 
 
 def batch(reviews: pl.DataFrame, statements: Statements) -> Batch:
-    """Rows with the fields of `Review`, `pick` and `decision`, with the verdicts that they use."""
+    """Rows of `GIVEN` as triples, with the verdicts that they use."""
     minter = statements.minter
     concepts = {text: _concept(text, statements) for text in reviews["verdict"].unique()}
     content = pl.col("annotation", "verdict", "reviewer", "time").cast(pl.String).fill_null("")

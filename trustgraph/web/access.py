@@ -74,6 +74,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                if "etag" in headers:  # a static file
+                    headers["Cache-Control"] = "no-cache"
                 for name, value in (_HEADERS | _CORS if is_shared else _HEADERS).items():
                     headers.setdefault(name, value)
             await send(message)
@@ -93,7 +95,7 @@ class Guard:
     def _check_host(self, request: Request) -> None:
         """A page of another site can get its own name to resolve to this machine."""
         host = request.headers.get("host", "").lower()
-        name = host.removesuffix(f":{host.rpartition(':')[2]}") if host[-1:].isdigit() else host
+        name = re.sub(r":\d+$", "", host)
         if name.strip("[]") not in (*self.hosts, (request.scope.get("server") or [None])[0]):
             raise HTTPException(400, "This server does not go by that name. See --allow-host.")
 

@@ -107,7 +107,6 @@ def scores(
 @writing.get("/explanation")
 def explanation(site: Bench, id: str) -> dict[str, Any]:
     """Why an annotation or an annotator has its score."""
-    site.catch_up()
     return site.store.explain(id)
 
 
@@ -116,7 +115,6 @@ def queue(
     site: Bench, reviewer: Reviewer, limit: Annotated[int, Query(ge=1, le=1000)] = 20
 ) -> list[dict[str, Any]]:
     """What the token's owner should review next."""
-    site.catch_up()
     return site.store.queue(limit, reviewer).to_dicts()
 
 

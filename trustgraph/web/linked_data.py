@@ -61,14 +61,12 @@ def _bundled(request: Request, title: str, folder: Path, name: str) -> Response:
 
 @router.api_route("/resource", methods=_READ)
 def any_resource(request: Request, site: AnySite, iri: Annotated[str, Query()]) -> Response:
-    site.catch_up()
     return _described(request, site.store.describe(iri), site.store.settings.base_iri)
 
 
 @router.api_route("/{path:path}", methods=_READ)
 def minted_resource(request: Request, site: AnySite) -> Response:
     """The path is that of the IRI, or what a proxy leaves of it after the base."""
-    site.catch_up()
     store, path = site.store, request.scope["raw_path"].decode("latin-1")
     base = store.settings.base_iri
     tails = (path.removeprefix(urlsplit(base).path), path.removeprefix("/"))

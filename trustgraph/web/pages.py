@@ -63,7 +63,6 @@ def topics(request: Request, site: Bench, filters: Chosen) -> Response:
 
 @router.get("/annotation")
 def annotation(request: Request, site: Bench, id: str) -> Response:
-    site.catch_up()
     explained = site.store.explain(id)
     if explained["kind"] == "annotator":
         return RedirectResponse(url("/annotator", name=id), 303)

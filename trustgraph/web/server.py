@@ -1,5 +1,6 @@
 """Running the application."""
 
+import contextvars
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,4 +48,5 @@ def configured(app: FastAPI) -> uvicorn.Config:
 
 def run(app: FastAPI, listener: socket.socket) -> None:
     """Serve until interrupted."""
-    uvicorn.Server(configured(app)).run([listener])
+    # In a context of its own, or each request would draw the command line's progress bars.
+    contextvars.Context().run(uvicorn.Server(configured(app)).run, [listener])

@@ -31,19 +31,15 @@ class Site:
     def store(self) -> TrustStore:
         raise NotImplementedError
 
-    def catch_up(self) -> None:
-        """Before a read that should show the verdicts acknowledged so far."""
-
     async def ask(self, task: Callable[..., Result], *arguments: Any) -> Result:
         """Run one of `tasks` on the store, in a worker and under the limits."""
         if self._slots.statistics().tasks_waiting >= limits.WAITING_QUERIES:
             raise LimitError("Too many queries are waiting. Try again in a moment.")
 
-        def run() -> Result:
-            self.catch_up()
-            return self._pool.call(task, self.store.location, *arguments)
+        return await anyio.to_thread.run_sync(self._call, task, arguments, limiter=self._slots)
 
-        return await anyio.to_thread.run_sync(run, limiter=self._slots)
+    def _call(self, task: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+        return self._pool.call(task, self.store.location, *arguments)
 
     def stop(self) -> None:
         self._pool.stop()
@@ -57,6 +53,12 @@ class PublicSite(Site):
     @property
     def store(self) -> TrustStore:
         return self._follower.copy
+
+    def _call(self, task: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+        try:
+            return super()._call(task, arguments)
+        finally:
+            _ = self.store  # raises if somebody was erased meanwhile, and the copy with them
 
     def stop(self) -> None:
         self._follower.stop()
@@ -81,13 +83,14 @@ class Workbench(Site):
         self.store.post_reviews(reviews)
         self.settler.ask_soon()
 
-    def catch_up(self) -> None:
-        self.settler.hurry(_SETTLE_SECONDS)
+    def _call(self, task: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+        self.settler.hurry(_SETTLE_SECONDS)  # a query should see the verdicts given so far
+        return super()._call(task, arguments)
 
     def stop(self) -> None:
         self.scorer.stop()
         super().stop()
-        self.catch_up()
+        self.settler.hurry(_SETTLE_SECONDS)
         self.settler.stop()
 
 

@@ -1,6 +1,6 @@
 """What workers do. Each is given the location of the one store that it may open."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -62,10 +62,7 @@ def candidates(location: str, texts: list[str], options: dict[str, Any]) -> pl.D
 
 
 def score(location: str) -> None:
-    """With the options of the last run, if there is one."""
-    store = TrustStore(location)
-    last = store.summary()
-    store.score(**asdict(last.options) if last else {})
+    TrustStore(location).score_again()
 
 
 def public_copy(location: str, in_use: Path | None) -> Path:

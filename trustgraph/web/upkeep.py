@@ -14,6 +14,7 @@ from trustgraph.web.workers import Worker
 _GROUP_SECONDS = 2.0
 """How long verdicts gather before they are settled in one write."""
 _FOLLOW_SECONDS = 1.0
+_IDLE_BYTES = 512 << 20
 
 _log = logging.getLogger("trustgraph")
 
@@ -149,8 +150,11 @@ class Follower(Chore):
     def _do(self) -> None:
         try:
             in_use = Path(self._copy.location) if self._copy else None
-            folder = self._background().call(tasks.public_copy, self._location, in_use)
+            worker = self._background()
+            folder = worker.call(tasks.public_copy, self._location, in_use)
             if folder != in_use:
                 self._copy = TrustStore(folder)
+            if worker.memory_bytes > _IDLE_BYTES:
+                worker.stop()
         finally:
             self.ask(within=_FOLLOW_SECONDS)

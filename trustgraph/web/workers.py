@@ -29,7 +29,7 @@ class Worker:
     def __init__(self, in_background: bool = False) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, in_background))
+        self._process = context.Process(target=_work, args=(theirs, in_background), daemon=True)
         self._process.start()
         theirs.close()
 

@@ -38,9 +38,7 @@ class Desk:
                 self._follow(scores)
             judged, enough = set(self._judged), len(self._held) + 8
         minter = self._store.settings.minter
-        head: list[str] = reviews.queue(scores, reader, minter, enough, reviewer, judged)[
-            "id"
-        ].to_list()
+        queue = reviews.queue(scores, reader, minter, enough, reviewer, judged)
         with self._turn:
             now = time.monotonic()
             self._held = {
@@ -49,7 +47,7 @@ class Desk:
                 if name != reviewer and held[1] > now
             }
             taken = {id_ for id_, _ in self._held.values()}
-            head = [id_ for id_ in head if id_ not in self._judged]
+            head: list[str] = [id_ for id_ in queue["id"] if id_ not in self._judged]
             chosen = min(head, key=taken.__contains__, default=None)
             if chosen is not None:
                 self._held[reviewer] = (chosen, now + _HELD_SECONDS)
@@ -62,8 +60,7 @@ class Desk:
         )
         missed = recent.filter(~recent.is_in(scores.reviews["annotation"].implode()))
         self._judged, self._run = dict.fromkeys(missed, self._run), scores.fingerprint
-        if (waiting := inbox.waiting(self._store)) is not None:
-            self._note(waiting)
+        self._note(inbox.waiting(self._store))
 
     def _note(self, rows: pl.DataFrame) -> None:
         for id_, verdict in rows.select("annotation", "verdict").iter_rows():
