@@ -9,7 +9,7 @@ from trustgraph.scoring.fused.arrays import coded, paired, per_key
 
 _PARTS = ("annotator", "field", "motivation")
 _LEAST_EXPECTED, _LEAST_SHARE = 10, 0.2
-"""Chance gives under a fifth of ten or more expected reviews less than once in a thousand times."""
+"""Chance gives under a fifth of ten or more expected reviews in under 0.3% of cases."""
 
 
 def unsampled(annotations: pl.DataFrame, reviewed: Ints, cluster: Ints) -> NDArray[np.bool_]:
