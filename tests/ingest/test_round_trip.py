@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import polars as pl
 import rdflib
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.ingest.support import evidence_in, scored, table
@@ -42,7 +42,9 @@ ROWS = st.lists(
 COLUMNS = ["id", "annotator", "target", "tag"]
 
 
-@settings(max_examples=4, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=4, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck)
+)
 @example([(f"a{n}", text, text, text) for n, text in enumerate(AWKWARD)])
 @example([(text, "ann", "p1", text) for text in AWKWARD])
 @given(ROWS)

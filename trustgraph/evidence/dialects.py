@@ -48,4 +48,6 @@ ALL = (*TARGET, *BODY, *TEXT, *SOURCE, *CREATOR, *TIME, *MOTIVATION)
 REVIEWING = ("assessing", "moderating", "reviewing")
 """Motivations that make an annotation a review."""
 LINKING = ("identifying", "linking", "classifying")
+"""Motivations with which an annotation names an entity."""
+CLAIMING = (*LINKING, "tagging")
 """Motivations with which an annotation of an annotation is scored. Any other is a reply."""

@@ -67,7 +67,7 @@ def read_bodies(statements: Statements, elsewhere: pl.Series | None = None) -> p
     said = said.with_columns(
         on_annotation=(whole.is_in(annotations.implode()) & (whole != pl.col("s"))).fill_null(False)
     )
-    is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.LINKING).fill_null(False)
+    is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.CLAIMING).fill_null(False)
     return _with_entities(_with_reviews_marked(said, statements)).with_columns(
         is_scorable=whole.is_not_null()
         & pl.coalesce("text", "resource").is_not_null()
