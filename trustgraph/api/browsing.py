@@ -9,8 +9,8 @@ from typing import Any
 
 import polars as pl
 
-from trustgraph.api.campaigns import Campaigns
 from trustgraph.api.curating import Curating
+from trustgraph.api.rating import Rating
 from trustgraph.errors import NotFoundError
 from trustgraph.publishing import inbox, public_copy, runs, tokens
 from trustgraph.publishing.browsing import artefacts, descriptions, items, listings
@@ -24,7 +24,7 @@ from trustgraph.scoring.scores import Scores, Summary
 from trustgraph.store import Settings
 
 
-class Browsing(Curating, Campaigns):
+class Browsing(Curating, Rating):
     @property
     def settings(self) -> Settings:
         return self._store.settings
@@ -127,27 +127,6 @@ class Browsing(Curating, Campaigns):
         judged = listings.row(scores, id)
         self._post([Review(id, verdict, reviewer)], scores)
         return judged, self._next_item(reviewer, scores)
-
-    def rating_sheet(
-        self, rater: str, campaign: str = "", id: str = "", after: str = ""
-    ) -> dict[str, Any]:
-        """The sampled `campaigns` and, for one of them, the rater's `states` and one `item`.
-
-        That is `id`, or else the first that is not rated, looking from `after` onwards.
-        """
-        names = self.campaigns().filter("sampled")["campaign"].to_list() if self.exists else []
-        if not names:
-            return {"campaigns": names}
-        chosen = self.campaign(campaign or names[0])
-        states = chosen.states(rater)
-        id = id or listings.next_missing(states, after)
-        return {
-            "campaigns": names,
-            "campaign": chosen.name,
-            "criteria": chosen.criteria,
-            "states": states.to_dicts(),
-            "item": chosen.items(rater, only=id).row(0, named=True) if id else None,
-        }
 
     def post_reviews(self, given: Sequence[Review]) -> None:
         """As `review_all`, without waiting for the store. `settle` them soon."""

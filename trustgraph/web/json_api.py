@@ -47,8 +47,10 @@ class ScorePage(BaseModel):
 
 
 class Verdict(BaseModel):
-    annotation: str = Field(description="The annotation's id or IRI.")
-    verdict: str = Field(description="accept, reject, unsure, retract, or one of another scheme.")
+    annotation: str = Field(min_length=1, description="The annotation's id or IRI.")
+    verdict: str = Field(
+        min_length=1, description="accept, reject, unsure, retract, or one of another scheme."
+    )
 
 
 class Recorded(BaseModel):

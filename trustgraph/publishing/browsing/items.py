@@ -1,5 +1,6 @@
 """An annotation with all that is needed to judge it."""
 
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -25,22 +26,25 @@ def item(annotation: Row, link: Row | None, scores: Scores, reader: Reader, mint
         index = scores.annotations["id"].index_of(annotation["target"])
         shown = annotation if index is None else scores.annotations.row(index, named=True)
     artefact = resource(shown["target"], reader, minter)
-    concept, wording = None, annotation["tag"]
+    concept, wording, region = None, annotation["tag"], Region.of(shown["part"])
+    passage = None
+    if link is None and annotation["part"] and not region:
+        texts = [artefact.title or "", *chain.from_iterable(artefact.facts.values())]
+        passage = _quoted(annotation["id"], texts, reader, minter)
     if annotation["tag"] == annotation["concept"]:
         concept = resource(annotation["concept"], reader, minter)
         # Accurator keeps the label that the annotator chose on the annotation.
         wording = concept.title or resource(annotation["id"], reader, minter, "annotation").title
-        if link is None and is_link(annotation):
-            texts = [artefact.title or "", *(t for ts in artefact.facts.values() for t in ts)]
-            quoted = _quoted(annotation["id"], texts, reader, minter)
+        if passage and is_link(annotation):
             entity = {"entity": concept.name, "label": wording, "field": annotation["field"]}
-            link = quoted and quoted | entity
+            link = passage | entity
     return {
         "annotation": annotation,
         "wording": wording or annotation["label"],
         "artefact": artefact,
         "picture": picture_for(shown, artefact) or _drawn_on(shown["target"], scores),
-        "region": Region.of(shown["part"]),
+        "region": region,
+        "passage": passage,
         "concept": concept,
         "link": link,
     }
@@ -56,7 +60,7 @@ def _drawn_on(target: str, scores: Scores) -> str | None:
 
 
 def _quoted(id_: str, texts: list[str], reader: Reader, minter: Minter) -> Row | None:
-    """The `text` that another tool linked from `start` to `end`: one of `texts`, if it fits."""
+    """The `text` whose part is meant from `start` to `end`: one of `texts`, if it fits."""
     found = reader.select(sparql.load("web/quote", annotation=minter.one("annotation", id_)))
     if found.is_empty():
         return None

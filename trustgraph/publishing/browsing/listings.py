@@ -172,11 +172,3 @@ def topic(scores: Scores, name: str, found: Found) -> dict[str, Any]:
         "label": labels.first(ignore_nulls=True) or name,
         "experts": _page(experts, -pl.col("trust"), "annotator", number=1),
     }
-
-
-def next_missing(states: pl.DataFrame, after: str) -> str:
-    """The first `enrichment` that is not `rated`, going round from `after`; "" if none is."""
-    index = states["enrichment"].index_of(after)
-    start = 0 if index is None else index + 1
-    missing = pl.concat([states[start:], states[:start]]).filter(~pl.col("rated"))
-    return missing["enrichment"][0] if len(missing) else ""
