@@ -3,6 +3,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import run
 
 
@@ -18,7 +20,7 @@ def test_the_main_job(tmp_path):
     ]
     assert counts == [2, 1, 1, 2, 2]
     answer = run("query", "reputations", "annotator=ann", "--format", "csv", cwd=tmp_path).stdout
-    assert float(next(csv.DictReader(answer.splitlines()))["trust"]) == 2 / 3
+    assert float(next(csv.DictReader(answer.splitlines()))["trust"]) == pytest.approx(2 / 3)
     run("export", "out.nt", cwd=tmp_path)
     assert json.loads(run("validate", "out.nt", "--format", "json", cwd=tmp_path).stdout)[
         "conforms"

@@ -29,7 +29,7 @@ def test_any_text_survives_a_query_and_a_dump(text):
     [quad] = ox.parse(triples.to_bytes(data), ox.RdfFormat.N_TRIPLES)
     assert quad.object.value == text
     assert one(terms.text_of, reader.select("SELECT ?o { ?s ?p ?o }").item()) == text
-    assert one(terms.text_of, next(reader.triples())["o"].item()) == text
+    assert one(terms.text_of, triples.concat(reader.triples())["o"].item()) == text
     assert terms.constant(text) == data["o"].item()
 
 

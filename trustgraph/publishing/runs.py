@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -46,12 +47,19 @@ def score_store(store: Store, options: Options) -> Scores:
 def last_run(reader: Reader, store: Store) -> dict[str, Any] | None:
     """The `fingerprint`, `parameters`, `method`, `time` and `scored` of the visible run."""
     rows = reader.select(sparql.load("scores/run", run=f"<{store.settings.minter.scores}run>"))
-    rows = rows.select(
-        *(terms.text_of(name).alias(name) for name in ("fingerprint", "parameters", "method")),
-        time=terms.time_of("time"),
-        scored=terms.number_of("scored").cast(pl.Int64),
-    )
-    return rows.row(0, named=True) if len(rows) else None
+    return dict(_record(rows.row(0))) if len(rows) else None
+
+
+@lru_cache(maxsize=4)  # a server asks several times a request
+def _record(row: tuple[str, ...]) -> dict[str, Any]:
+    fingerprint, parameters, method, time, scored = map(pl.lit, row)
+    return pl.select(
+        fingerprint=terms.text_of(fingerprint),
+        parameters=terms.text_of(parameters),
+        method=terms.text_of(method),
+        time=terms.time_of(time),
+        scored=terms.number_of(scored).cast(pl.Int64),
+    ).row(0, named=True)
 
 
 def load_scores(store: Store, record: dict[str, Any]) -> Scores:

@@ -77,16 +77,19 @@ def read(ntriples: bytes) -> Triples:
 
 
 def distinct(read_all: Callable[[], Iterable[Triples]]) -> Iterator[Triples]:
-    """Each triple once. It reads the chunks twice, to hold 128 bits a triple and not its text."""
-    triple = pl.struct(SCHEMA.names())
-    hashes = pl.concat(
-        chunk.select(low=triple.hash(1), high=triple.hash(2)) for chunk in chain([of()], read_all())
+    """Each triple once. It reads the chunks twice, to hold a hash of each and not its text."""
+    hash_ = pl.struct(SCHEMA.names()).hash()
+    hashes = (
+        pl.concat(chunk.select(hash_) for chunk in chain([of()], read_all())).to_series().sort()
     )
-    is_first = hashes.to_struct().is_first_distinct()
+    shared = hashes.filter(hashes == hashes.shift())
     del hashes
+    doubtful = []
     for chunk in read_all():
-        yield chunk.filter(is_first[: len(chunk)])
-        is_first = is_first[len(chunk) :]
+        is_doubtful = chunk.select(hash_.is_in(shared.implode())).to_series()
+        doubtful.append(chunk.filter(is_doubtful))
+        yield chunk.filter(~is_doubtful)
+    yield concat(doubtful).unique(maintain_order=True)
 
 
 def from_oxigraph(parsed: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Triples:

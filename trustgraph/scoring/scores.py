@@ -22,8 +22,9 @@ _FRAMES = ("annotations", "reviews", "sources", "expertise", "members")
 
 def measures(opinion: Opinion) -> dict[str, pl.Series]:
     parts = (opinion.belief, opinion.disbelief, opinion.uncertainty, opinion.base_rate)
+    # Rounded, so that equal evidence ties in every store's ORDER BY.
     return {
-        name: pl.Series(name, values).clip(0, 1)  # rounding may overshoot
+        name: pl.Series(name, values).round(12).clip(0, 1)
         for name, values in zip(MEASURES, (*parts, opinion.expectation), strict=True)
     }
 

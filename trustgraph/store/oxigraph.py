@@ -59,8 +59,10 @@ def _rows(names: list[str], tsv: bytes) -> pl.DataFrame:
 
 def _in_full(terms: pl.Series) -> pl.Series:
     """TSV abbreviates numbers and booleans as Turtle does."""
+    is_bare = terms.str.contains(r'^[^<"_]')
+    if not is_bare.any():
+        return terms
     term = pl.col(terms.name)
-    is_bare = term.str.contains(r'^[^<"_]')
     datatype = (
         pl.when(term.is_in(["true", "false"]))
         .then(pl.lit(XSD.boolean))
@@ -70,8 +72,6 @@ def _in_full(terms: pl.Series) -> pl.Series:
         .then(pl.lit(XSD.decimal))
         .otherwise(pl.lit(XSD.integer))
     )
-    if not terms.to_frame().select(is_bare.any()).item():
-        return terms
     in_full = pl.when(~is_bare).then(term).otherwise('"' + term + '"^^' + datatype)
     return terms.to_frame().select(in_full).to_series()
 
