@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev .venv/installed-peers
+	$(BIN)/python -m compileall -q trustgraph
 	$(BIN)/python -m benchmarks
 
 docs: .venv/installed

@@ -1,11 +1,13 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from tests.support import run
+from trustgraph.cli import main
 
 
 def test_the_main_job(tmp_path):
@@ -50,3 +52,8 @@ def test_help_loads_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "click" in loaded.split()
     assert not {"polars", "numpy", "pyoxigraph", "rich", "fastapi"} & set(loaded.split())
+
+
+def test_help_lists_every_command():
+    listed = re.findall(r"^  ([a-z-]+)  ", run("--help").stdout, re.MULTILINE)
+    assert sorted(listed) == sorted(main.commands)

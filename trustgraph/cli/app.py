@@ -10,8 +10,22 @@ from trustgraph import __version__, progress
 from trustgraph.cli.output import progress_bar
 from trustgraph.errors import TrustGraphError
 
+_SECTIONS = {
+    "Getting started": "demo init import status score query export validate",
+    "Reviewing": "serve token queue review explain experts assign resolve self-check",
+    "Linking and comparing": "link export-edm evaluate campaign",
+    "Sharing and correcting": "publish peer imports withdraw erase",
+}
+
 
 class _Main(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(200)) for name in names.split()]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with progress.shown_by(progress_bar):
