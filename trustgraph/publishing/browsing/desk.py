@@ -12,6 +12,8 @@ from trustgraph.scoring.scores import Scores
 from trustgraph.store import Reader, Store
 
 _HELD_SECONDS = 300
+_HEAD_ITEMS, _HEAD_SECONDS = 150, 30
+"""The head of the queue is kept a while, as checking it against the store is the slow part."""
 
 
 class Desk:
@@ -20,6 +22,7 @@ class Desk:
         weakref.finalize(self, inbox.tend(store).close)
         self._turn = threading.Lock()
         self._held: dict[str, tuple[str, float]] = {}
+        self._heads: dict[str, tuple[list[str], float]] = {}
         self._run: str | None = None
         # What that run has not seen, each with the run that was visible when it was judged. The
         # store knows most of it too, but is slower to ask.
@@ -36,21 +39,28 @@ class Desk:
         with self._turn:
             if self._run != scores.fingerprint:
                 self._follow(scores)
-            judged, enough = set(self._judged), len(self._held) + 8
+            head, until = self._heads.get(reviewer, ([], 0))
+            if until > time.monotonic() and (chosen := self._hold(reviewer, head, share=False)):
+                return chosen
+            judged, enough = set(self._judged), len(self._held) + _HEAD_ITEMS
         minter = self._store.settings.minter
-        queue = reviews.queue(scores, reader, minter, enough, reviewer, judged)
+        head = reviews.queue(scores, reader, minter, enough, reviewer, judged)["id"].to_list()
         with self._turn:
-            now = time.monotonic()
-            self._held = {
-                name: held
-                for name, held in self._held.items()
-                if name != reviewer and held[1] > now
-            }
-            taken = {id_ for id_, _ in self._held.values()}
-            head: list[str] = [id_ for id_ in queue["id"] if id_ not in self._judged]
-            chosen = min(head, key=taken.__contains__, default=None)
-            if chosen is not None:
-                self._held[reviewer] = (chosen, now + _HELD_SECONDS)
+            if self._run == scores.fingerprint:
+                self._heads[reviewer] = (head, time.monotonic() + _HEAD_SECONDS)
+            return self._hold(reviewer, head, share=True)
+
+    def _hold(self, reviewer: str, head: list[str], share: bool) -> str | None:
+        """The first that is free or, with `share`, failing that one that somebody else holds."""
+        now = time.monotonic()
+        self._held = {
+            name: held for name, held in self._held.items() if name != reviewer and held[1] > now
+        }
+        taken = {id_ for id_, _ in self._held.values()}
+        left = (id_ for id_ in head if id_ not in self._judged and (share or id_ not in taken))
+        chosen = min(left, key=taken.__contains__, default=None)
+        if chosen is not None:
+            self._held[reviewer] = (chosen, now + _HELD_SECONDS)
         return chosen
 
     def _follow(self, scores: Scores) -> None:
@@ -60,6 +70,7 @@ class Desk:
         )
         missed = recent.filter(~recent.is_in(scores.reviews["annotation"].implode()))
         self._judged, self._run = dict.fromkeys(missed, self._run), scores.fingerprint
+        self._heads.clear()
         self._note(inbox.waiting(self._store))
 
     def _note(self, rows: pl.DataFrame) -> None:
