@@ -62,8 +62,11 @@ def test_a_triple_in_two_batches_counts_once_and_outlives_either(store):
 
 
 def test_many_small_batches_stay_apart(store):
-    for number in range(18):
+    for number in range(16):
         store.write([batch(f"a{number}", number, 100)])
+    with store.reading() as reader:
+        store.write([batch("a16", 16), batch("a17", 17)])
+        assert len(reader.select("SELECT * { ?s ?p ?o }")) == 17
     store.write([batch(f"b{number}", number) for number in range(18, 30)])
     store.write(remove=["a0", "a7", "b20"])
     assert numbers_in(store.reading()) == sorted({*range(30), 100} - {0, 7, 20})

@@ -20,10 +20,11 @@ PARAMETERS = {
 
 
 def answers(store):
-    """Each named query as it stands, and with each of its parameters."""
+    """Each named query as it stands, with a long limit, and with each parameter."""
     for name, parameters in store.named_queries()["name", "parameters"].rows():
-        for values in ({}, *({one: PARAMETERS[one]} for one in parameters.split())):
+        for values in ({}, {"limit": 200}, *({one: PARAMETERS[one]} for one in parameters.split())):
             yield f"{name} {values}", store.query(name, **values).drop("time", strict=False)
+    yield "experts on a topic", store.query("experts", topic="tag0", limit=200)
 
 
 def test_scores_and_named_queries_agree_and_publishing_twice_leaves_one_score_each(

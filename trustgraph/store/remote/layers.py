@@ -92,13 +92,15 @@ class Stack:
         if rest := [record for record in kept if record.graph not in whole]:
             self.add(rest, download(self.endpoint, [record.graph for record in rest]))
 
-    def compact(self, most: int) -> None:
-        """Join the smallest layers if there are more than `most`."""
-        if len(self.layers) > most:
-            by_size = sorted(self.layers, key=lambda layer: -layer.size)
-            self.layers, small = by_size[: MOST_LAYERS // 2], by_size[MOST_LAYERS // 2 :]
-            data = download(self.endpoint, [layer.graph for layer in small])
-            self._push(records_of(self.endpoint, small), data)
+    def compact(self, most: int) -> list[str]:
+        """Join the smallest layers if there are more than `most`, and give their graphs."""
+        if len(self.layers) <= most:
+            return []
+        by_size = sorted(self.layers, key=lambda layer: -layer.size)
+        self.layers, small = by_size[: MOST_LAYERS // 2], by_size[MOST_LAYERS // 2 :]
+        joined = [layer.graph for layer in small]
+        self._push(records_of(self.endpoint, small), download(self.endpoint, joined))
+        return joined
 
     def _push(self, records: Sequence[Record], data: Triples, graph: str | None = None) -> None:
         layer = Layer(graph or self.draft.graph("layer"), self.draft.graph("records"), len(data))

@@ -101,10 +101,12 @@ class RemoteStore:
             added = self._add(stack, new, first=records[-1].number + 1 if records else 1)
             # A run reads the layers that it started with, so they stay for as long as may be.
             is_scoring = "scores" in content["claims"]
-            stack.compact(layers.MOST_LAYERS * (8 if is_scoring else 1))
+            joined = stack.compact(layers.MOST_LAYERS * (8 if is_scoring else 1))
             changes: Content = {"layers": [asdict(layer) for layer in stack.layers]}
             if remove:
-                changes |= {"scores": None, "era": draft.prefix}
+                changes |= {"scores": None, "joined": [], "era": draft.prefix}
+            elif joined:  # kept until the next time, for whoever is reading them
+                changes["joined"] = joined
             self._ledger.commit(draft, changes, ending=["scores"] if remove else [])
             for folder in self.folder.glob("cache-*") if remove else ():
                 shutil.rmtree(folder, ignore_errors=True)
@@ -148,7 +150,7 @@ class RemoteStore:
 
         def check() -> None:
             # A graph is only dropped after the ledger has stopped naming it.
-            if own and not set(own) <= set(_visible(self._ledger.read(), with_scores)):
+            if own and not set(own) <= set(_readable(self._ledger.read())):
                 raise StoreError(
                     f"Another command changed {self._endpoint.name} while this one was reading. "
                     "Run it again."
@@ -174,7 +176,7 @@ class RemoteStore:
     def _in_use(self) -> list[str]:
         content, records = self._catalog()
         return [
-            *_visible(content, with_scores=True),
+            *_readable(content),
             *(layer.records for layer in _layers(content)),
             *(record.graph for record in records),
         ]
@@ -212,3 +214,7 @@ def _layers(content: Content) -> list[Layer]:
 def _visible(content: Content, with_scores: bool) -> list[str]:
     scores = [content["scores"]] if with_scores and content.get("scores") else []
     return [*(layer.graph for layer in _layers(content)), *scores]
+
+
+def _readable(content: Content) -> list[str]:
+    return [*_visible(content, with_scores=True), *content.get("joined", ())]
