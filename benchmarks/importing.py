@@ -1,13 +1,15 @@
 """`trustgraph import` of a table and of a W3C annotation page, beside Oxigraph's bulk loader.
 
-The floor is the time that the loader takes for the triples that the import made. The import's
-time is that of the whole command, start-up included.
+The floor is the time that the loader takes to put the triples that the import made in a default
+graph, which is quicker than a named one. The import's time is the whole command's.
 """
 
 import argparse
 import json
 import tempfile
 from pathlib import Path
+
+import pyoxigraph as ox
 
 from benchmarks import generators, harness
 from trustgraph.rdf import triples
@@ -50,7 +52,7 @@ def measure(what, size, file, target, repeats):
             store = open_store(location)
             [entry] = store.entries()
             triples.write(store.triples_of(entry.id), ntriples)
-            floors.append(harness.bulk_load(ntriples))
+            floors.append(harness.timed(ox.Store(Path(folder, "floor")).bulk_load, path=ntriples))
     cost = min(costs, key=lambda cost: cost.seconds)
     return {
         "input": what,

@@ -45,9 +45,8 @@ def count_in(value):
         return sum(map(count_in, value))
     if not isinstance(value, dict):
         return 0
-    if "target" in value or "on" in value or value.get("type") == "Annotation":
-        return 1
-    return sum(count_in(member) for key, member in value.items() if key != "@context")
+    is_one = "target" in value or "on" in value or value.get("type") == "Annotation"
+    return is_one + sum(count_in(member) for key, member in value.items() if key != "@context")
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -243,6 +242,11 @@ def test_hypothesis_tags_and_notes_are_bodies_and_a_reply_is_neither_tag_nor_rev
         1,
         0,
     )
+
+
+def test_an_annotation_among_the_bodies_of_another_is_read_too():
+    outer = annotation(body=[{"value": "bird"}, annotation("a2", "owl", "p2")])
+    assert {("p1", "bird"), ("p2", "owl")} < set(said(evidence_in(as_json(outer)), "target", "tag"))
 
 
 def test_annotations_may_come_a_line_each():

@@ -64,10 +64,10 @@ def _as_polars(frame: Any, options: Options) -> pl.DataFrame:
     if isinstance(frame, pl.DataFrame):
         return frame.select(headers) if len(headers) > 2 else frame
     wanted = headers if len(headers) > 2 else frame.columns
-    return pl.DataFrame([_from_pandas(str(header), frame[header]) for header in wanted])
+    return pl.DataFrame([from_pandas(str(header), frame[header]) for header in wanted])
 
 
-def _from_pandas(name: str, column: Any) -> pl.Series:
+def from_pandas(name: str, column: Any) -> pl.Series:
     try:
         return pl.Series(name, column, nan_to_null=True)
     except (ImportError, TypeError, ValueError, OverflowError):  # mixed types, or no PyArrow

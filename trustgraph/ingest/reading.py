@@ -1,7 +1,9 @@
 """Documents of any format to tables and triples, before anything is known of a store."""
 
+import gc
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -68,6 +70,19 @@ def read_graph(location: Location, minter: Minter) -> Triples:
     return triples.read(b"".join(graphs)).unique(maintain_order=True)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Parsing makes millions of objects and no cycles, so looking for those only takes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_collection()
 def read_sources(given: Iterable[Source], options: Options, minter: Minter) -> Contents:
     contents = Contents()
     keys = columns.KNOWN_HEADERS | {header_key(header) for header in options.columns.values()}

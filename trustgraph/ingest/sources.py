@@ -54,12 +54,16 @@ class Document:
         """UTF-8, else Windows-1252, unless a byte-order mark says otherwise."""
         from bs4.dammit import UnicodeDammit
 
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        return text or ""
+        if not self.data:
+            return ""
+        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"])
+        if decoded.contains_replacement_characters:
+            raise InputError(f"{self.name} is not text in a known encoding. Save it as UTF-8.")
+        return decoded.unicode_markup or ""
 
     def start(self) -> str:
-        """Enough of the text to tell its format by. It may end in the wrong characters."""
-        return Document(self.name, self.data[:4096]).text()
+        """The first ASCII characters, in whatever encoding: enough to tell the format by."""
+        return self.data[:4096].replace(b"\0", b"").decode("ascii", "ignore")
 
 
 def name_of(location: Location) -> str:

@@ -75,7 +75,7 @@ class _Preparer:
         if "@context" in node:
             own = own.union(*self._keep_inline_context(node))
         target = "target" if "target" in node else "on" if "on" in node else None
-        is_annotation = target is not None and target not in own and kind is None
+        is_annotation = target is not None and target not in own and kind in (None, "body")
         if kind == "artefact" and "selector" in node and _PARTS.isdisjoint(node):
             _give_source(node)
         if "id" in node or "@id" in node:
