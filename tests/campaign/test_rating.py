@@ -142,3 +142,16 @@ def test_erasing_a_rater_leaves_the_tools_and_the_other_raters_work(campaign, st
     assert campaign.progress().rows() == [(None, 30, 0, 30), ("rater-2", 40, 40, 0)]
     assert campaign.coverage()["enrichments"].to_list() == [30, 60]
     assert campaign.states("rater-2")["enrichment"].equals(campaign.items("rater-2")["enrichment"])
+
+
+def test_raters_see_skos_xl_labels_in_sheets_that_bear_their_names(store, tmp_path):
+    (tmp_path / "aat.ttl").write_text(
+        "@prefix xl: <http://www.w3.org/2008/05/skos-xl#> ."
+        '<urn:x:1> xl:prefLabel <urn:x:term> . <urn:x:term> xl:literalForm "etchings"@en .'
+    )
+    store.import_files(tmp_path / "aat.ttl")
+    campaign = store.campaign()
+    campaign.add("tool", pl.DataFrame({"record": "r", "entity": "urn:x:1"}))
+    campaign.sample(raters=["évaluateur 1/2"])
+    assert campaign.items("évaluateur 1/2")["label"].to_list() == ["etchings"]
+    assert [path.name for path in campaign.sheets(tmp_path)] == ["évaluateur 1%2F2.xlsx"]

@@ -123,3 +123,11 @@ def test_every_listing_prints_in_every_format(finished, tmp_path):
         assert command(listing)
     assert "0.333 (" in command("report", "--output", str(tmp_path / "cube.nt"))
     assert finished.validate(tmp_path / "cube.nt").conforms
+
+
+def test_with_nothing_strictly_true_the_maximum_recall_is_undefined(campaign, tmp_path):
+    campaign.sample(2, "report")
+    campaign.rate(campaign.missing()["enrichment"][0], "rater-1", "I")
+    report = campaign.report()
+    assert report.table()["maximum_pooled_recall"].count() == 0
+    report.save(tmp_path / "report.ttl")

@@ -68,6 +68,7 @@ def test_links_are_scored_queued_and_explained(enriched):
     assert local(rival["entity"] for rival in link["candidates"]) == ["paris", "paris-tx"]
     assert "Paris, Texas" in link["reason"] and "popularity" in link["reason"]
     assert link["text"][link["start"] : link["end"]] == "Paris"
+    assert link["candidates"][0]["by_popularity"] > link["candidates"][1]["by_popularity"]
     assert json.loads(json.dumps(link)) == link
     assert enriched.explain_link("nothing") is None
 
@@ -169,7 +170,7 @@ def test_input_with_nothing_to_link_is_no_error(world, texts, configuration, run
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("id,word\n1,Paris\n", "no column `text`"), ("text,source\nParis,radio\n", "row 2.*'radio'")],
+    [("id,word\n1,Paris\n", "no column 'text'"), ("text,source\nParis,radio\n", "row 2.*'radio'")],
 )
 def test_a_bad_table_is_refused_and_nothing_is_written(world, tmp_path, content, message):
     (tmp_path / "in.csv").write_text(content)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from trustgraph.api.base import StoreOperations
-from trustgraph.errors import InputError, NotFoundError
+from trustgraph.errors import InputError
 from trustgraph.evidence import Statements
 from trustgraph.linking.configuration import Configuration, configuration_of
 from trustgraph.publishing import files
@@ -44,13 +44,10 @@ class Linking(StoreOperations):
         `language` is that of text which states none, and `cue_source` the source of timed text.
         `output` is a table file for the links.
         """
-        from trustgraph.ingest.tables import reading
-        from trustgraph.linking import tables, timed_text
+        from trustgraph.linking import timed_text
 
-        path = Path(output) if output is not None else None
-        if path and files.extension(path) not in files.TABLE_FORMATS:
-            raise InputError(f"Name the output {', '.join(files.TABLE_FORMATS)}, not {path.name}.")
         name = source if isinstance(source, str | os.PathLike) else ""
+        path = None if output is None else _output_path(Path(output), Path(name))
         is_timed = files.extension(Path(name)) in timed_text.EXTENSIONS
         if record is not None and not is_timed:
             raise InputError(
@@ -59,14 +56,11 @@ class Linking(StoreOperations):
         linker = self._linker(configuration, block, language)
         if source is None:
             linked = self._link_store(linker, segment_seconds)
-        elif not isinstance(source, str | os.PathLike):
-            frame = source if isinstance(source, pl.DataFrame) else pl.from_pandas(source)
-            linked = linker.table(reading.from_frame("The frame", frame), running_text)
         elif is_timed:
-            cues = timed_text.read_cues(source, cue_source)
+            cues = timed_text.read_cues(name, cue_source)
             linked = self._link_store(linker, segment_seconds, cues, record)
         else:
-            linked = linker.table(reading.read_table(source, tables.COLUMNS), running_text)
+            linked = linker.table(source, running_text)
         if path:
             with files.replacing(path) as file:
                 files.TABLE_FORMATS[files.extension(path)](linked.links, file)
@@ -84,10 +78,6 @@ class Linking(StoreOperations):
         A row has the text's position `query`, then `entity`, `label`, `description`, `kind`,
         `within`, `score`, and whether the linker would have `chosen` it.
         """
-        from trustgraph.linking.fields import EXPECTED
-
-        if kind is not None and kind not in EXPECTED:
-            raise InputError(f"There is no kind {kind!r}. Choose from {', '.join(EXPECTED)}.")
         return self._linker("default", language=language).candidates(texts, limit, kind)
 
     def explain_link(self, id: str) -> dict[str, Any] | None:
@@ -130,11 +120,6 @@ class Linking(StoreOperations):
         from trustgraph.linking.run import Linker
 
         chosen, dictionary = configuration_of(configuration), dictionary_of(self._existing)
-        if dictionary.names.is_empty():
-            raise NotFoundError(
-                "The store has no vocabulary to link to. "
-                "Add a thesaurus or gazetteer with `trustgraph import FILE`."
-            )
         return Linker(dictionary, chosen, block, language)
 
     def _link_store(
@@ -163,3 +148,11 @@ class Linking(StoreOperations):
         linked, batches = linker.store(mentions, stored, minter, keep=cues is None or bool(record))
         store.write(batches)
         return linked
+
+
+def _output_path(path: Path, source: Path) -> Path:
+    if files.extension(path) not in files.TABLE_FORMATS:
+        raise InputError(f"Name the output {', '.join(files.TABLE_FORMATS)}, not {path.name}.")
+    if path.resolve() == source.resolve():
+        raise InputError(f"The links would replace the mentions in {path}. Name another output.")
+    return path

@@ -1,6 +1,5 @@
 """Other opinions: a peer institution's, the system's on itself, and those of chosen annotators."""
 
-import hashlib
 import os
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,33 +10,13 @@ from trustgraph.api.experts import Experts
 from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evidence import Statements
 from trustgraph.publishing import reviews
-from trustgraph.rdf import triples
-from trustgraph.scoring import assignment, peer_records, peers, self_check
+from trustgraph.scoring import assignment, self_check
 from trustgraph.scoring.assignment import Resolution
 from trustgraph.scoring.options import Options
 from trustgraph.scoring.scores import MEASURES
-from trustgraph.store import Batch, Entry, Settings
 
 RESOLVER = "trustgraph-resolve"
 """The reviewer of the verdicts that `resolve` records."""
-
-_PEER = pl.Schema(
-    {
-        "peer": pl.String(),
-        "trust": pl.Float64(),
-        **dict.fromkeys(("agreements", "disagreements", "opinions", "set_aside"), pl.Int64()),
-        **dict.fromkeys(("annotations", "annotators"), pl.Int64()),
-    }
-)
-_CHECK = pl.Schema(
-    {
-        "decision": pl.String(),
-        **dict.fromkeys(("held", "failed"), pl.Int64()),
-        **dict.fromkeys(("belief", "disbelief", "uncertainty", "trust"), pl.Float64()),
-        "slipped": pl.Boolean(),
-        "at_fault": pl.String(),
-    }
-)
 
 
 class Peers(Experts):
@@ -53,51 +32,22 @@ class Peers(Experts):
         It counts from the next run. Without `trust`, that is learned from how often the peer agrees
         with our reviews. With `same_names`, its ids for artefacts and annotators are ours.
         """
-        from trustgraph.ingest.reading import read_graph
+        from trustgraph.scoring import peer_register
 
-        if trust is not None and not 0 <= trust <= 1:
-            raise InputError(f"The trust must lie between 0 and 1, such as 0.8, not {trust}.")
-        store, stated = self._existing, None if trust is None else float(trust)
-        data = read_graph(Path(file), store.settings.minter)
-        try:
-            export = peer_records.open_export(data)
-            known_as = _peer_name(name, export.institution)
-            said = peer_records.describe(
-                export, known_as, stated, store.settings.minter, same_names
-            )
-        except InputError as error:
-            raise InputError(f"Cannot take {file} as a peer. {str(error).rstrip('.')}.") from error
-        batch = Batch(
-            hashlib.sha256(triples.to_bytes(said)).hexdigest()[:20], "peer", known_as, said
-        )
-        with store.locked():
-            self._refuse_twice(export.run, known_as)
-            earlier = [entry.id for entry in self._peer_entries(known_as) if entry.id != batch.id]
-            store.write([batch], remove=earlier)
-        return known_as
+        return peer_register.add(self._existing, Path(file), name, trust, same_names)
 
     def peer_list(self) -> pl.DataFrame:
         """Each peer with our trust in it, and how many annotations and annotators it bears on."""
+        from trustgraph.scoring import peer_register
+
         with self._evidence() as evidence:
-            heard, ours = peers.hear(evidence).peers, evidence.annotations["annotator"].implode()
-        rows = [
-            (
-                *(peer.name, peer.trust, peer.agreements, peer.disagreements),
-                *(peer.opinions, peer.set_aside, len(peer.annotations)),
-                peer.expertise["annotator"].unique().is_in(ours).sum(),
-            )
-            for peer in heard
-        ]
-        return pl.DataFrame(rows, _PEER, orient="row")
+            return peer_register.overview(evidence)
 
     def peer_remove(self, name: str) -> None:
         """Forget a peer, and with it the scores that it had a part in."""
-        store = self._existing
-        with store.locked():
-            entries = self._peer_entries(name)
-            if not entries:
-                raise NotFoundError(f"There is no peer {name!r}. See `trustgraph peer list`.")
-            store.write(remove=[entry.id for entry in entries])
+        from trustgraph.scoring import peer_register
+
+        peer_register.remove(self._existing, name)
 
     def self_check(self) -> pl.DataFrame:
         """How the latest automatic accepts, and rejects, fared in review, up to this moment."""
@@ -105,15 +55,7 @@ class Peers(Experts):
         precision = (scores.summary.options if scores else Options()).precision
         with self._evidence() as evidence:
             checks = self_check.check(evidence.annotations, evidence.reviews, precision)
-        rows = [
-            (
-                *(each.decision, each.held, each.failed),
-                *(*each.opinion.parts[:3], each.opinion.expectation),
-                *(each.has_slipped, each.blame or None),
-            )
-            for each in checks
-        ]
-        return pl.DataFrame(rows, _CHECK, orient="row")
+        return self_check.table(checks)
 
     def assign(
         self, target: str, topic: str | None = None, field: str | None = None, count: int = 3
@@ -174,22 +116,3 @@ class Peers(Experts):
         with self._evidence() as evidence:
             answers = evidence.annotations.filter(target=name)
         return answers if field is None else answers.filter(field=field)
-
-    def _peer_entries(self, name: str) -> list[Entry]:
-        return [each for each in self._store.entries() if (each.kind, each.name) == ("peer", name)]
-
-    def _refuse_twice(self, run: str, name: str) -> None:
-        with self._store.reading_evidence() as reader:
-            known = peer_records.read_peers(Statements(reader, self._store.settings.minter))
-        for other in known.filter(pl.col("peer") != name, run=run)["peer"]:
-            raise InputError(
-                f"These scores are here already, as the peer {other!r}, and would count twice. "
-                "Use that name, or remove that peer first."
-            )
-
-
-def _peer_name(given: str | None, institution: str | None) -> str:
-    name = (institution if given is None else given) or ""
-    if not name.strip() or (given is None and name == Settings().institution):
-        raise InputError("It does not name its institution, so give --name")
-    return name.strip()

@@ -79,7 +79,11 @@ def add(campaign: Campaign, tool: str, file: str | None, format_: str, **linking
     by trustgraph-linker.
     """
     count = campaign.add(tool, file, **linking)
-    say(f"Added {count:,} enrichments by {tool}." if count else "These results were there already.")
+    say(
+        f"Enrichments added for {tool}: {count:,}."
+        if count
+        else "These results were there already."
+    )
     show(campaign.coverage(), format_)
 
 

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trustgraph.logic import Reals
-from trustgraph.logic.opinion import quotient
 
 
 def share(part: ArrayLike, whole: ArrayLike) -> Reals:
-    return quotient(part, whole, np.nan)
+    return np.divide(part, np.where(np.equal(whole, 0), np.nan, whole))
 
 
 def precision(hits: ArrayLike, false_alarms: ArrayLike) -> Reals:

@@ -11,10 +11,11 @@ from trustgraph.errors import InputError
 from trustgraph.evidence import Statements, dialects
 from trustgraph.linking import fields, properties
 from trustgraph.linking.dictionary import Dictionary
+from trustgraph.linking.vocabulary import with_label_texts
 from trustgraph.publishing import files
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.minting import Minter, as_iri, digest
-from trustgraph.rdf.namespaces import DC, DCTERMS, EDM, FOAF, ORE, PROV, RDF, SKOS
+from trustgraph.rdf.namespaces import DC, DCTERMS, EDM, FOAF, ORE, OWL, RDF, SKOS
 from trustgraph.rdf.triples import Triples
 
 _CLASSES = {
@@ -27,6 +28,15 @@ _CLASSES = {
 _ORDER = (EDM.ProvidedCHO, EDM.WebResource, EDM.Agent, EDM.Place, EDM.TimeSpan, SKOS.Concept)
 """Of the elements in a record, as EDM's XML schema lists them. The aggregation follows."""
 _FILES = (EDM.isShownAt, EDM.isShownBy, EDM.hasView, EDM.object)
+_NAMESPACES = (
+    *(namespace.iri for namespace in (DC, DCTERMS, EDM, ORE)),
+    "http://www.ebu.ch/metadata/ontologies/ebucore/ebucore#",
+    "http://purl.org/ontology/mo/",
+    "http://rdfs.org/sioc/services#",
+)
+"""Of EDM and its profiles for sound and IIIF. Other properties may name a cataloguer or a donor."""
+_OTHER_PROPERTIES = (RDF.type, OWL.sameAs, FOAF.depiction)
+_CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 
 
 def exportable(annotations: pl.DataFrame, decisions: pl.DataFrame, accepted: bool) -> pl.DataFrame:
@@ -78,28 +88,28 @@ def enriched(
 
 
 def _own(records: pl.Series, statements: Statements) -> pl.DataFrame:
-    """What is said of each record, its aggregations and their files. Provenance names people."""
+    """What is said of each record, its aggregations and their files, in the terms of EDM."""
     selves = records.to_frame("record").with_columns(s="record")
     aggregations = statements.pairs(EDM.aggregatedCHO, ORE.proxyFor).select(record="o", s="s")
     aggregations = aggregations.join(selves, on="record", how="semi")
     shown = aggregations.join(statements.pairs(*_FILES), on="s").select("record", s="o")
     nodes = pl.concat([selves, aggregations, shown]).unique()
-    is_private = pl.col("p").str.contains_any([PROV.iri, FOAF.iri]) & (
-        pl.col("p") != FOAF.depiction
-    )
-    return nodes.join(statements.about(nodes["s"]).filter(~is_private), on="s")
+    is_edm = pl.col("p").str.contains_any([*_NAMESPACES]) | pl.col("p").is_in(_OTHER_PROPERTIES)
+    said = statements.about(nodes["s"]).filter(is_edm)
+    # A blank node means nothing outside the store, so its name stands in for it.
+    is_blank = pl.col("o").str.starts_with(f"<{statements.minter.blank_nodes}")
+    is_blank &= ~pl.col("o").is_in(nodes["s"].implode())
+    blanks = Statements(statements.about(said.filter(is_blank)["o"]))
+    names = blanks.single(*properties.NAMES, RDF.value).select(o="s", name="o")
+    named = said.join(names, on="o").select("s", "p", o="name")
+    return nodes.join(triples.concat([said.filter(~is_blank), named]), on="s")
 
 
 def _contextual(named: pl.DataFrame, statements: Statements) -> Triples:
     """EDM's class for each entity, with one preferred label a language."""
     named = named.select("s", "kind").unique()
-    said = statements.about(named["s"]).join(named, on="s")
-    xl = said.filter(p=properties.SKOSXL.prefLabel)
-    forms = statements.about(xl["o"]).filter(p=properties.SKOSXL.literalForm)
-    texts = pl.concat(
-        [said, xl.join(forms.select(o="s", form="o"), on="o").with_columns(o="form").drop("form")]
-    )
-    texts = texts.filter(~terms.is_resource("o"), pl.col("o").str.contains('^"[^"]'))
+    said = with_label_texts(statements.about(named["s"]), statements.about).join(named, on="s")
+    texts = said.filter(~terms.is_resource("o"), pl.col("o").str.contains('^"[^"]'))
     preferred = (
         texts.filter(pl.col("p").is_in(properties.PREFERRED))
         .with_columns(language=terms.language_of("o"))
@@ -134,7 +144,8 @@ def write(described: pl.DataFrame, path: Path, minter: Minter) -> None:
     """One RDF/XML document, or a zip of one for each record, as aggregators take them."""
     if files.extension(path) not in (".rdf", ".xml", ".zip"):
         raise InputError(f"EDM is RDF/XML: name the file .rdf, .xml or .zip, not {path.name}.")
-    ordered = _ordered(described)
+    # Catalogue software leaves such characters for line breaks, and XML cannot hold them.
+    ordered = _ordered(described.with_columns(pl.col("o").str.replace_all(_CONTROL, " ")))
 
     def write_xml(rows: pl.DataFrame, file: IO[bytes]) -> None:
         content = rows.unique(["s", "p", "o"], maintain_order=True).select("element", "s", "p", "o")

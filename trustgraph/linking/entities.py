@@ -101,8 +101,7 @@ def describe(
 
 def _one_text(texts: pl.DataFrame) -> pl.DataFrame:
     """One `label` for each entity, in English if there is a choice."""
-    is_foreign = text.primary_language("language").fill_null("en") != "en"
-    ranked = texts.sort("entity", is_foreign, "label")
+    ranked = texts.sort("entity", text.is_foreign("language"), "label")
     return ranked.unique("entity", keep="first").select("entity", "label")
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from trustgraph.evidence import Statements
 from trustgraph.linking import properties, text
+from trustgraph.linking.vocabulary import with_label_texts
 from trustgraph.rdf import terms
 from trustgraph.rdf.namespaces import TG
 
@@ -34,26 +35,33 @@ def explain(id: str, statements: Statements) -> dict[str, Any] | None:
         return None
     explained: dict[str, Any] = json.loads(recorded[0])
     winner, *rivals = explained["candidates"]
-    about = statements.about(pl.Series([f"<{winner['entity']}>"]))
+    entity = pl.Series([f"<{winner['entity']}>"])
+    about = with_label_texts(statements.about(entity), statements.about)
     field = said.filter(p=TG.field).select(statements.minter.name("field", "o").first()).item()
     return {
         "entity": winner["entity"],
         "label": winner["label"],
-        "labels": _texts(about, (*properties.PREFERRED, *properties.LABELS["alternative"])),
+        "labels": _texts(about, properties.NAMES),
         "description": next(iter(_texts(about, properties.DESCRIPTION)), None),
         "field": field,
         "score": winner["score"],
         "margin": said.filter(p=TG.margin).select(terms.number_of("o").first()).item(),
         "reason": _reason(winner, rivals[0] if rivals else None),
         **explained,
+        "candidates": [_flat(candidate) for candidate in explained["candidates"]],
     }
+
+
+def _flat(candidate: dict[str, Any]) -> dict[str, Any]:
+    """Each analysis's score as a column of its own, such as `by_popularity`."""
+    scores = {f"by_{name.replace(' ', '_')}": value for name, value in candidate["scores"].items()}
+    return {name: value for name, value in candidate.items() if name != "scores"} | scores
 
 
 def _texts(about: pl.DataFrame, wanted: tuple[str, ...]) -> list[str]:
     """In the order of their properties, and English ones first."""
-    is_foreign = text.primary_language(terms.language_of("o")).fill_null("en") != "en"
     rows = about.filter(pl.col("p").is_in(wanted)).sort(
-        pl.col("p").cast(pl.Enum(wanted)), is_foreign, "o"
+        pl.col("p").cast(pl.Enum(wanted)), text.is_foreign(terms.language_of("o")), "o"
     )
     return [found for found in dict.fromkeys(rows.select(terms.text_of("o")).to_series()) if found]
 

@@ -21,6 +21,7 @@ from trustgraph.rdf.namespaces import (
 DBO = Namespace("http://dbpedia.org/ontology/")
 GN = Namespace("http://www.geonames.org/ontology#")
 GVP = Namespace("http://vocab.getty.edu/ontology#")
+MADS = Namespace("http://www.loc.gov/mads/rdf/v1#")
 RDA = Namespace("http://rdvocab.info/ElementsGr2/")
 SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 WD = Namespace("http://www.wikidata.org/entity/")
@@ -32,7 +33,10 @@ def _schema(*names: str) -> tuple[str, ...]:
     return tuple(f"<{web}://schema.org/{name}>" for name in names for web in ("http", "https"))
 
 
-PREFERRED = (SKOS.prefLabel, SKOSXL.prefLabel, RDFS.label, GN.name, *_schema("name"))
+PREFERRED = (
+    *(SKOS.prefLabel, SKOSXL.prefLabel, GVP.prefLabelGVP, MADS.authoritativeLabel),
+    *(RDFS.label, GN.name, *_schema("name")),
+)
 LABELS = {
     "preferred": PREFERRED,
     "alternative": (
@@ -49,6 +53,8 @@ LABELS = {
     "hidden": (SKOS.hiddenLabel, SKOSXL.hiddenLabel),
     "family name": (FOAF.familyName, FOAF.surname, *_schema("familyName")),
 }
+NAMES = (*PREFERRED, *LABELS["alternative"])
+"""The labels that are fit to be shown."""
 POINTERS = {"redirect": DBO.wikiPageRedirects, "disambiguation": DBO.wikiPageDisambiguates}
 ANCHORS = (TG.anchor, TG.anchorText, TG.anchorCount)
 DESCRIPTION = (
@@ -103,13 +109,14 @@ END = (
     *_schema("deathDate", "dissolutionDate"),
 )
 TITLE = (DC.title, DCTERMS.title)
+CONTACT = (FOAF.mbox, FOAF.mbox_sha1sum, FOAF.account, *_schema("email"))
 
 KNOWN = frozenset(
     (
         *(property_ for properties in LABELS.values() for property_ in properties),
         *POINTERS.values(),
         *(*ANCHORS, *DESCRIPTION, *BROADER, *CATEGORY, *SCHEME, *POPULATION, *LOCATED),
-        *(*BEGIN, *END, *TITLE),
+        *(*BEGIN, *END, *TITLE, *CONTACT, OWL.deprecated),
         *(SKOS.narrower, SKOSXL.literalForm, RDF.value, TG.counts, FOAF.focus),
         GVP.biographyPreferred,
     )
@@ -128,6 +135,15 @@ NOT_ENTITIES = (
     *(PROV.Activity, PROV.SoftwareAgent, FOAF.Group, FOAF.OnlineAccount),
     *(iiif[name] for iiif in (IIIF_2, IIIF_3) for name in ("Canvas", "Manifest", "Range")),
 )
+NOT_MEANT = (
+    GVP.ObsoleteSubject,
+    MADS.DeprecatedAuthority,
+    "<http://wikiba.se/ontology#Property>",
+    *_schema("Article"),  # Wikidata's links to Wikipedia
+    *(WD.Q4167410, WD.Q4167836, WD.Q13406463),  # disambiguation pages, categories and lists
+)
+"""The classes of what bears the name of an entity in a vocabulary, and is not that entity."""
+WIKI_CATEGORY = "dbpedia.org/resource/Category:"
 EMPTY_CLASSES = (SKOS.Concept, OWL.Thing, OWL.NamedIndividual, RDFS.Resource)
 
 KINDS = {

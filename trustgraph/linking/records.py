@@ -10,12 +10,13 @@ from trustgraph.linking.mentions import MENTIONS
 from trustgraph.linking.timed_text import segment_of
 from trustgraph.rdf import terms
 from trustgraph.rdf.minting import Minter, iri_name
-from trustgraph.rdf.namespaces import DCAT, FOAF, PROV, QB, TG, VOID
+from trustgraph.rdf.namespaces import DCAT, PROV, QB, RDF, SKOS, TG, VOID
 
 _PROSE = ["commenting", "describing", "supplementing", "transcribing"]
 _NOT_RECORDS = (
     *(class_ for class_ in properties.NOT_ENTITIES if class_ not in properties.RECORDS),
-    *(FOAF.Person, QB.DataSet, VOID.Dataset, DCAT.Dataset, PROV.Agent, TG.VerdictScheme),
+    *(*properties.KINDS["person"], *properties.KINDS["organisation"], PROV.Agent, PROV.Person),
+    *(QB.DataSet, VOID.Dataset, DCAT.Dataset, SKOS.Concept),
 )
 
 
@@ -33,10 +34,16 @@ def with_targets(evidence: Evidence, minter: Minter) -> pl.DataFrame:
 
 
 def record_terms(statements: Statements, annotated: pl.Series, dictionary: Dictionary) -> pl.Series:
-    """Whatever has a field and is no annotation, file, scheme or entity of the vocabulary."""
+    """Whatever has a field and is no annotation, person, file, campaign or part of a vocabulary."""
     described = statements.pairs(*fields.PROPERTIES)["s"].unique()
+    annotations = statements.pairs(
+        *dialects.TARGET, *dialects.BODY, *dialects.TEXT, *dialects.SOURCE
+    )
     others = [
-        statements.pairs(*dialects.TARGET, *dialects.BODY, *dialects.TEXT, *dialects.SOURCE)["s"],
+        annotations["s"],
+        statements.pairs(*dialects.CREATOR).join(annotations, on="s", how="semi")["o"],
+        statements.pairs(*properties.CONTACT)["s"],
+        statements.pairs(RDF.type).filter(pl.col("o").str.starts_with(f"<{TG.iri}"))["s"],
         statements.instances(*_NOT_RECORDS),
         dictionary.entities.select(terms.iri("iri")).to_series(),
     ]

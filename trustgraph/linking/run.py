@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evidence import Evidence
 from trustgraph.evidence.model import conform
-from trustgraph.ingest.tables import Table
-from trustgraph.linking import annotations, records, tables
+from trustgraph.ingest.named_tables import Source, table_of
+from trustgraph.linking import annotations, records, tables, text
 from trustgraph.linking.configuration import Configuration
 from trustgraph.linking.dictionary import Dictionary
+from trustgraph.linking.fields import EXPECTED
 from trustgraph.linking.linker import analyse
 from trustgraph.linking.mentions import MENTIONS, complete
 from trustgraph.linking.timed_text import segment_of
@@ -38,7 +40,17 @@ class Linker:
     language: str | None = None
     """Of text that states none."""
 
-    def table(self, table: Table, is_running: bool = False) -> Linked:
+    def __post_init__(self) -> None:
+        if self.dictionary.names.is_empty():
+            raise NotFoundError(
+                "The store has no vocabulary to link to. "
+                "Add a thesaurus or gazetteer with `trustgraph import FILE`."
+            )
+        if self.language and not pl.select(text.primary_language(pl.lit(self.language))).item():
+            raise InputError(f"{self.language!r} is not a language's tag. Give one such as nl.")
+
+    def table(self, source: Source, is_running: bool = False) -> Linked:
+        table = table_of(source, tables.COLUMNS)
         mentions = complete(tables.table_mentions(table, is_running), self.language)
         analysis = analyse(mentions, self.dictionary, self.configuration, block=self.block)
         links = (
@@ -49,6 +61,8 @@ class Linker:
         return Linked(links, analysis.unmatched)
 
     def candidates(self, texts: Sequence[str], limit: int, kind: str | None) -> pl.DataFrame:
+        if kind is not None and kind not in EXPECTED:
+            raise InputError(f"There is no kind {kind!r}. Choose from {', '.join(EXPECTED)}.")
         rows = pl.DataFrame({"text": texts}, {"text": pl.String}).with_row_index("record")
         mentions = rows.with_columns(is_picked=True, expected=pl.lit(kind))
         analysis = analyse(

@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from trustgraph.errors import InputError
+from trustgraph.ingest.named_tables import with_columns
 from trustgraph.ingest.tables import Table
-from trustgraph.ingest.tables.reading import header_key
 from trustgraph.linking.mentions import RELIABILITY
 
 COLUMNS = ("id", "record", "text", "language", "source", "field", "segment", "date")
@@ -18,16 +17,8 @@ _SOURCES = {source: source for source in RELIABILITY} | {
 
 def table_mentions(table: Table, is_running: bool) -> pl.DataFrame:
     """The columns of `COLUMNS` and no others. A row with no record has no context."""
-    headers = {header_key(header): header for header in table.cells.columns}
-    if "text" not in headers:
-        raise InputError(
-            f"{table.name} has no column `text`; it has {', '.join(table.cells.columns)}. "
-            "A table of mentions has `id`, `record` and `text`."
-        )
-    absent = pl.lit(None, pl.String)
-    rows = table.cells.select(
-        **{name: pl.col(headers[name]) if name in headers else absent for name in COLUMNS}
-    )
+    advice = "A table of mentions has id, record and text."
+    rows = with_columns(table, COLUMNS, ["text"], advice).cells
     source = rows["source"].str.to_lowercase()
     for index in (~source.is_in(list(_SOURCES))).arg_true().head(1):
         raise table.error(

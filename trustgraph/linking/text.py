@@ -1,13 +1,18 @@
 """Three ever looser forms of a text, under which labels and mentions meet."""
 
 import polars as pl
+from langcodes.data_dicts import LANGUAGE_REPLACEMENTS
 
 from trustgraph.rdf.terms import Column, column
 
-WORD = r"(?:\p{L}\.){2,}|\p{Han}|[\p{L}\p{N}\p{M}&&\P{Han}]+"
-"""One word of running text. Chinese has no spaces, so each of its characters is a word."""
+_UNSPACED = r"\p{Han}|\p{Katakana}[\p{Katakana}ー\u3099\u309a]*"
+WORD = rf"(?:\p{{L}}\.){{2,}}|{_UNSPACED}|[\p{{L}}\p{{N}}\p{{M}}&&\P{{Han}}&&\P{{Katakana}}]+"
+"""One word of running text. With no spaces to go by: a Han character, or a run of Katakana."""
 
 _LETTERS = dict(zip("ßæœøđðþłı", ("ss", "ae", "oe", "o", "d", "d", "th", "l", "i"), strict=True))
+_SIGNS = {"♯": " sharp ", "♭": " flat ", "++": " plus plus "}
+_SIGNS |= {f"{note}#": f"{note} sharp " for note in "acdfg"}
+_LANGUAGES = {old: new for old, new in LANGUAGE_REPLACEMENTS.items() if len(new) == 2}
 _SHORT_FORMS = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft", "county": "co"}
 _SOUNDS = {"ph": "f", "th": "t", "ck": "k", "ch": "ch", "c": "k", "q": "k", "y": "i", " ": ""}
 _DOUBLES = {letter * 2: letter for letter in "abdefgiklmnoprstuz"}
@@ -39,9 +44,9 @@ def key(text: Column) -> pl.Expr:
         .str.normalize("NFKD")
         .str.to_lowercase()
         .str.replace_all(r"[\u0300-\u036f]", "")
-        .str.replace_many(_LETTERS)
+        .str.replace_many(_LETTERS | _SIGNS)
         .str.replace_all(r"\.(\p{L})\b", "$1")
-        .str.replace_all(r"\p{Han}", " $0 ")
+        .str.replace_all(_UNSPACED, " $0 ")
         .str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " ")
     )
     short = {f" {word} ": f" {form} " for word, form in _SHORT_FORMS.items()}
@@ -79,9 +84,14 @@ def is_lower(text: Column) -> pl.Expr:
 
 
 def primary_language(tags: Column) -> pl.Expr:
-    """`en` for `en-GB`; null for none, and for the tags that mean none."""
-    language = column(tags).str.to_lowercase().str.extract(r"^\s*([a-z]+)")
-    return pl.when(~language.is_in(["und", "mul", "zxx"])).then(language)
+    """`nl` for `nl-BE`, `nld` and `dut`; null for what is no tag, and the tags that mean none."""
+    language = column(tags).str.to_lowercase().str.extract(r"^\s*([a-z]{2,3})(?:[^a-z]|$)")
+    return pl.when(~language.is_in(["und", "mul", "zxx"])).then(language.replace(_LANGUAGES))
+
+
+def is_foreign(tags: Column) -> pl.Expr:
+    """Sorts English text, and text of no language, first."""
+    return primary_language(tags).fill_null("en") != "en"
 
 
 def content_words(texts: pl.DataFrame) -> pl.DataFrame:

@@ -1,8 +1,10 @@
 """The knowledge base among the statements of a store, still as RDF terms."""
 
 import hashlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -10,7 +12,7 @@ from trustgraph.evidence import Statements, dialects
 from trustgraph.linking import properties as known
 from trustgraph.rdf import sparql, terms, triples
 from trustgraph.rdf.minting import Minter
-from trustgraph.rdf.namespaces import FOAF, RDF, SKOS, TG
+from trustgraph.rdf.namespaces import DCTERMS, FOAF, OWL, RDF, SKOS, TG
 from trustgraph.rdf.triples import Triples
 from trustgraph.store import Reader
 
@@ -104,6 +106,15 @@ def may_change_vocabulary(added: Triples, entities: pl.Series, minter: Minter) -
     )
 
 
+def with_label_texts(said: Triples, about: Callable[[pl.Series], Triples]) -> Triples:
+    """Statements with the text of each SKOS-XL label in place of its node."""
+    is_node = pl.col("p").is_in(known.NAMES) & terms.is_resource("o")
+    nodes = said.filter(is_node)
+    forms = about(nodes["o"]).filter(p=known.SKOSXL.literalForm).select(o="s", form="o")
+    texts = nodes.join(forms, on="o").select("s", "p", o="form")
+    return triples.concat([said.filter(~is_node), texts])
+
+
 def _entities(statements: Statements, labels: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     """Whatever has a main label, but for records, annotators, verdicts and the like."""
     if "role" in labels:
@@ -111,13 +122,23 @@ def _entities(statements: Statements, labels: pl.DataFrame, people: pl.DataFrame
     titled = statements.pairs(*known.TITLE).join(
         statements.pairs(SKOS.prefLabel), on="s", how="anti"
     )
+    classes = (*known.NOT_ENTITIES, *known.NOT_MEANT)
+    # Somebody with an address or account has a profile here, even before their first tag.
+    profiles = statements.pairs(*known.CONTACT).filter(
+        pl.col("s").is_in(statements.instances(*known.KINDS["person"]).implode())
+    )
+    filed_under = statements.pairs(DCTERMS.subject).join(labels, on="s", how="semi").select(s="o")
     others = [
-        statements.pairs(RDF.type).filter(pl.col("o").is_in(known.NOT_ENTITIES)),
+        statements.pairs(RDF.type, known.WDT.P31).filter(pl.col("o").is_in(classes)),
+        statements.pairs(OWL.deprecated).filter(terms.text_of("o").is_in(["true", "1"])),
+        filed_under.filter(pl.col("s").str.contains(known.WIKI_CATEGORY, literal=True)),
+        profiles,
         statements.pairs(TG.counts, *known.POINTERS.values()),
         titled,
         people,
     ]
     minted = [f"<{statements.minter.base}{kind}/" for kind in _ABOUT_ANNOTATIONS]
+    minted.append(f"<{statements.minter.blank_nodes}")
     return (
         labels.select("s")
         .unique()
@@ -155,6 +176,8 @@ def _pointed(pointers: pl.DataFrame, labels: pl.DataFrame, role: str) -> pl.Data
     """The name of each page as a label of what it points to. DBpedia's IRIs hold that name."""
     from_iri = terms.iri_of("s").str.extract(r"([^/#]+)$").str.replace_all("_", " ")
     pages = pointers.join(labels.select("s", label="o"), on="s", how="left")
+    escaped = pages.select(from_iri.filter(from_iri.str.contains("%")).unique()).to_series()
+    from_iri = from_iri.replace({name: unquote(name) for name in escaped})
     return pages.select(
         s="o",
         o=pl.coalesce("label", terms.literal(from_iri)),

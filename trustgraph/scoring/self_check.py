@@ -13,6 +13,15 @@ WINDOW = 50
 _CONFIDENCE = 0.9
 _MOST_SOURCES = 5
 _ASKED_PER_SOURCE = 5
+_TABLE = pl.Schema(
+    {
+        "decision": pl.String(),
+        **dict.fromkeys(("held", "failed"), pl.Int64()),
+        **dict.fromkeys(("belief", "disbelief", "uncertainty", "trust"), pl.Float64()),
+        "slipped": pl.Boolean(),
+        "at_fault": pl.String(),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,18 @@ def check(annotations: pl.DataFrame, reviews: pl.DataFrame, precision: float) ->
             latest = latest.with_columns(held=pl.col("right") == outcome)
             checks.append(_check(decision, latest, precision))
     return checks
+
+
+def table(checks: list[Check]) -> pl.DataFrame:
+    rows = [
+        (
+            *(each.decision, each.held, each.failed),
+            *(*each.opinion.parts[:3], each.opinion.expectation),
+            *(each.has_slipped, each.blame or None),
+        )
+        for each in checks
+    ]
+    return pl.DataFrame(rows, _TABLE, orient="row")
 
 
 def applied(scores: Scores) -> Scores:

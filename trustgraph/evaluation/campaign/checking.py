@@ -9,8 +9,7 @@ from trustgraph.errors import InputError
 from trustgraph.evaluation.campaign import ratings, samples
 from trustgraph.evaluation.campaign.criteria import COMPLETENESS, CORRECTNESS, CRITERIA
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evaluation.campaign.results import Source, table_of
-from trustgraph.ingest.tables import reading
+from trustgraph.ingest.named_tables import Source, table_of, with_columns
 from trustgraph.rdf.namespaces import TG
 
 
@@ -31,18 +30,11 @@ def read_rows(sources: Sequence[Source]) -> pl.DataFrame:
 
 
 def _rows(source: Source) -> pl.DataFrame:
+    advice = "A table of ratings has enrichment, rater and correctness."
     table = table_of(source, ratings.COLUMNS)
-    headers = {reading.header_key(header): header for header in table.cells.columns}
-    for name in ratings.COLUMNS[:3]:
-        if name not in headers:
-            raise InputError(
-                f"{table.name} has no column {name!r}. "
-                "A table of ratings has enrichment, rater and correctness."
-            )
-    absent = pl.lit(None, pl.String)
-    return table.cells.select(
-        **{name: headers.get(reading.header_key(name), absent) for name in ratings.COLUMNS},
-        place=pl.format("{}, row {}", pl.lit(table.name), pl.lit(table.numbers)),
+    cells = with_columns(table, ratings.COLUMNS, ratings.COLUMNS[:3], advice).cells
+    return cells.with_columns(
+        place=pl.format("{}, row {}", pl.lit(table.name), pl.lit(table.numbers))
     )
 
 

@@ -5,7 +5,9 @@ import polars as pl
 from trustgraph.evaluation.campaign import outputs, properties
 from trustgraph.evaluation.campaign.ledger import Ledger
 from trustgraph.evidence import Statements
-from trustgraph.linking.properties import BROADER, DESCRIPTION, LABELS, PREFERRED, TITLE
+from trustgraph.linking.properties import BROADER, DESCRIPTION, NAMES, PREFERRED, TITLE
+from trustgraph.linking.text import is_foreign
+from trustgraph.linking.vocabulary import with_label_texts
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.namespaces import OA, RDFS
 
@@ -117,10 +119,10 @@ def _sources(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
 def _entities(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
     """`label`, other `labels`, `description` and what it lies `within`, for rows of `claims`."""
     named = rows.select("enrichment", s=pl.concat_list("entity", "originals")).explode("s")
-    said = ledger.about(named["s"])
+    said = _labelled(ledger, named["s"])
     label = _best(said, *PREFERRED).rename({"text": "label"})
     others = (
-        said.pairs(*PREFERRED, *LABELS["alternative"])
+        said.pairs(*NAMES)
         .select("s", text=terms.text_of("o"))
         .join(label, on="s")
         .filter(pl.col("text") != pl.col("label"))
@@ -133,11 +135,18 @@ def _entities(ledger: Ledger, rows: pl.DataFrame) -> pl.DataFrame:
     return named.group_by("enrichment").agg(pl.exclude("s").drop_nulls().first())
 
 
+def _labelled(ledger: Ledger, entities: pl.Series) -> Statements:
+    def about(subjects: pl.Series) -> triples.Triples:
+        return ledger.about(subjects).everything()
+
+    return Statements(with_label_texts(about(entities), about))
+
+
 def _within(ledger: Ledger, said: Statements) -> pl.DataFrame:
     """The labels of the first few broader concepts, which tell one Paris from another."""
     step, steps = said.single(*BROADER), []
     for _ in range(_LEVELS):
-        above = ledger.about(step["o"])
+        above = _labelled(ledger, step["o"])
         steps.append(step.join(_best(above, *PREFERRED), left_on="o", right_on="s"))
         higher = above.single(*BROADER).rename({"s": "o", "o": "next"})
         step = step.join(higher, on="o").select("s", o="next")
@@ -146,10 +155,9 @@ def _within(ledger: Ledger, said: Statements) -> pl.DataFrame:
 
 def _best(said: Statements, *properties: str) -> pl.DataFrame:
     """One `text` for each subject `s`, in English if there is a choice."""
-    is_foreign = terms.language_of("o").fill_null("en") != "en"
     return (
         pl.concat(said.pairs(property_).sort("o") for property_ in properties)
-        .sort(is_foreign, maintain_order=True)
+        .sort(is_foreign(terms.language_of("o")), maintain_order=True)
         .select("s", text=terms.text_of("o").str.head(_LONGEST))
         .drop_nulls()
         .unique("s", keep="first")

@@ -25,7 +25,8 @@ from trustgraph.evaluation.campaign.agreement import Agreement
 from trustgraph.evaluation.campaign.checking import Recorded
 from trustgraph.evaluation.campaign.criteria import CRITERIA
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evaluation.campaign.results import Source, linked_results, read_results
+from trustgraph.evaluation.campaign.results import linked_results, read_results
+from trustgraph.ingest.named_tables import Source
 
 if TYPE_CHECKING:
     from trustgraph.evaluation.campaign.report import Report

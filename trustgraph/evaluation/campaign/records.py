@@ -1,29 +1,26 @@
 """Evenly spread records from a large collection, to run the tools on (section 2)."""
 
-import os
-
 import numpy as np
 import polars as pl
 
 from trustgraph.errors import InputError
 from trustgraph.evaluation.campaign import properties
 from trustgraph.evaluation.campaign.ledger import Ledger
-from trustgraph.evaluation.campaign.results import Source
 from trustgraph.evidence import Statements
-from trustgraph.ingest.tables import read_table
+from trustgraph.ingest.named_tables import Source, table_of
 from trustgraph.rdf import terms
 from trustgraph.rdf.namespaces import EDM
 
 
 def collection(ledger: Ledger, table: Source | None, by: str | None) -> pl.DataFrame:
     """A table's rows, or else the store's EDM records with their value of the property `by`."""
-    if isinstance(table, str | os.PathLike):
-        rows = read_table(table, ["record", "id", *([by] if by else [])]).cells
+    if isinstance(table, pl.DataFrame):
+        return table
+    if table is not None:
+        rows = table_of(table, ["record", "id", *([by] if by else [])]).cells
         if rows.width == 1 and "://" in (first := rows.columns[0]):  # a list, with no header
             return pl.DataFrame({"record": [first]}).vstack(rows.select(record=pl.first()))
         return rows
-    if table is not None:
-        return pl.DataFrame(table)
     with ledger.store.reading() as reader:
         statements = Statements(reader)
         rows = statements.instances(EDM.ProvidedCHO).to_frame().sort("s")

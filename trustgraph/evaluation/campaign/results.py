@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,12 +10,11 @@ import polars as pl
 
 from trustgraph.errors import InputError
 from trustgraph.evaluation.campaign import properties
-from trustgraph.ingest.sources import Document, Location, documents, name_of
+from trustgraph.ingest.named_tables import Source, table_of, with_columns
+from trustgraph.ingest.sources import Document, documents, name_of
 from trustgraph.ingest.tables import Table, reading
+from trustgraph.linking import tables as mentions
 from trustgraph.rdf.minting import Minter, as_iri
-
-Source = Location | pl.DataFrame
-"""A file or a frame, which may also be one of pandas."""
 
 COLUMNS = ("record", "property", "entity", "confidence", "literal")
 
@@ -41,21 +40,15 @@ def read_results(source: Source, minter: Minter) -> pl.DataFrame:
 
 def linked_results(source: Source, link: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
     """A table of mentions with the linker's answers, in the columns that `read_results` knows."""
-    table = table_of(source, ("id", "record", "text", "field"))
-    mentions = table.cells.rename(reading.header_key)
-    if not {"record", "text"} <= set(mentions.columns):
-        raise InputError(f"{table.name} needs the columns record and text to be linked.")
-    if mentions["record"].has_nulls():
-        raise table.error(mentions["record"].is_null().arg_true()[0], "the record is empty.")
-    mentions = mentions.with_columns(id=table.numbers.cast(pl.String))
-    links = link(mentions)
-    return links.join(mentions.select(pl.exclude(links.drop("id").columns)), on="id")
-
-
-def table_of(source: Source, expected: Collection[str]) -> Table:
-    if isinstance(source, str | os.PathLike):
-        return reading.read_table(source, expected)
-    return reading.from_frame("The frame", pl.DataFrame(source))
+    advice = "To be linked, a table needs record and text."
+    table = table_of(source, mentions.COLUMNS)
+    table = with_columns(table, mentions.COLUMNS, ["record", "text"], advice)
+    table.require(table.cells["record"], "the record")
+    rows = table.cells.with_columns(id=table.numbers.cast(pl.String))
+    links = link(rows)
+    if not links["entity"].count():
+        raise InputError(f"The linker links nothing in {table.name}, so there is nothing to add.")
+    return links.join(rows.select(pl.exclude(links.drop("id").columns)), on="id")
 
 
 def _tables(document: Document) -> list[Table]:
@@ -66,11 +59,11 @@ def _tables(document: Document) -> list[Table]:
     table = reading.from_frame(document.name, grid)
     if table.cells.is_empty():
         return []
-    table = replace(table, cells=table.cells.select(pl.nth(range(min(grid.width, len(COLUMNS))))))
     short = grid[table.numbers - 1, 2].is_null().arg_true() if grid.width > 2 else [0]
     if len(short):
         raise table.error(short[0], f"there are too few cells. {_FORMAT}")
-    return [_named(table, dict(zip(COLUMNS, table.cells.columns, strict=False)))]
+    cells = table.cells.select(**dict(zip(COLUMNS, table.cells.columns, strict=False)))
+    return [_by_header(replace(table, cells=cells))]
 
 
 def _grid(name: str, text: str) -> pl.DataFrame:
@@ -83,19 +76,11 @@ def _grid(name: str, text: str) -> pl.DataFrame:
 
 
 def _by_header(table: Table) -> Table:
-    keys = {reading.header_key(header): header for header in table.cells.columns}
-    headers = {role: keys[key] for key, role in _OTHER_HEADERS.items() if key in keys} | keys
-    for role in sorted({"record", "entity"} - headers.keys()):
-        raise InputError(
-            f"{table.name} has no column {role!r}. Results have {', '.join(COLUMNS)}. "
-            "To take them from the linker, give the mentions and --link default."
-        )
-    return _named(table, headers)
-
-
-def _named(table: Table, headers: dict[str, str]) -> Table:
-    absent = pl.lit(None, pl.String)
-    return replace(table, cells=table.cells.select(**{r: headers.get(r, absent) for r in COLUMNS}))
+    advice = (
+        f"Results have {', '.join(COLUMNS)}. "
+        "To take them from the linker, give the mentions and --link default."
+    )
+    return with_columns(table, COLUMNS, ["entity", "record"], advice, _OTHER_HEADERS)
 
 
 def _checked(table: Table, minter: Minter) -> pl.DataFrame:

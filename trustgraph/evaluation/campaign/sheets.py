@@ -1,9 +1,11 @@
 """A workbook for each rater that marks the text, offers only valid codes and shows what is left."""
 
+import re
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import quote
 
 import polars as pl
 import xlsxwriter
@@ -14,7 +16,6 @@ from trustgraph.evaluation.campaign.criteria import COMPLETENESS, CRITERIA
 from trustgraph.evaluation.campaign.ratings import ANSWERS
 from trustgraph.publishing.files import replacing
 from trustgraph.publishing.spreadsheet import write_sheet
-from trustgraph.rdf.minting import segment
 
 _WIDTHS = {
     **{"literal": 18, "text": 60, "label": 20, "within": 24, "description": 36},
@@ -31,7 +32,7 @@ _ADVICE = (
 
 def write_sheets(items: Mapping[str, pl.DataFrame], folder: Path) -> list[Path]:
     """A file for each rater's items. None is written over, as it may hold a day's work."""
-    names = pl.select(segment(pl.lit(pl.Series(list(items))))).to_series()
+    names = (re.sub(r"[^\w .-]", lambda found: quote(found[0], safe=""), name) for name in items)
     paths = [folder / f"{name}.xlsx" for name in names]
     for path in filter(Path.exists, paths):
         raise InputError(f"{path} exists, and may hold ratings. Move it, or name another folder.")
