@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import time
 from pathlib import Path
 
@@ -101,3 +102,13 @@ def test_a_scheduler_without_workers_is_refused():
         parallel.scheduler(empty.scheduler_address),
     ):
         pass
+
+
+def test_an_address_with_no_scheduler_is_one_message(tagged):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        for port in (unanswered.getsockname()[1], "nope"):
+            address = f"tcp://127.0.0.1:{port}"
+            failed = run("score", "--store", tagged.location, "--scheduler", address, check=False)
+            assert failed.stderr.startswith("Error: No Dask scheduler")
+            assert len(failed.stderr.splitlines()) == 1

@@ -1,5 +1,6 @@
 """Work that partitions runs through `map_parts`: here, or on a Dask cluster if one is named."""
 
+import socket
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -42,11 +43,14 @@ def scheduler(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError(
             "--scheduler needs Dask. Install trustgraph with its extra `distributed`."
         ) from error
     try:
+        # A client that fails to connect takes long to give up, and is noisy about it.
+        socket.create_connection(get_address_host_port(address), timeout=10).close()
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from error

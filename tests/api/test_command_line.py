@@ -55,5 +55,5 @@ def test_help_loads_nothing_heavy():
 
 
 def test_help_lists_every_command():
-    listed = re.findall(r"^  ([a-z-]+)  ", run("--help").stdout, re.MULTILINE)
+    listed = re.findall(r"^  ([a-z][a-z-]+)  ", run("--help").stdout, re.MULTILINE)
     assert sorted(listed) == sorted(main.commands)

@@ -59,3 +59,11 @@ def test_mistakes_are_explained(demo):
         demo.query("trusted-tags", minimum="high")
     with pytest.raises(InputError, match="read-only"):
         demo.query("DELETE WHERE { ?s ?p ?o }")
+    with pytest.raises(InputError, match=r"line 2, at .*\?oops"):
+        demo.query("SELECT * {\n ?s ?p ?o ?oops }")
+
+
+def test_a_named_query_on_an_unscored_store_says_so(store, load):
+    load("annotator,target,tag\nann,p1,owl\n")
+    with pytest.raises(NotFoundError, match="trustgraph score"):
+        store.query("least-trusted")

@@ -3,7 +3,10 @@ import re
 import pytest
 
 from trustgraph import TrustStore
+from trustgraph.rdf import terms, triples
 from trustgraph.rdf.minting import DIGEST
+from trustgraph.rdf.namespaces import TG
+from trustgraph.store import Batch
 
 PEOPLE = """
 @prefix oa: <http://www.w3.org/ns/oa#> . @prefix foaf: <http://xmlns.com/foaf/0.1/> .
@@ -24,8 +27,10 @@ PEOPLE = """
     oa:annotatedBy :secret6 .
 
 :secret1 a foaf:Person ; skos:prefLabel "secret7" ; foaf:account [ rdf:value "secret8" ] .
-:secret9 tg:consentsToPublish true, false .
+:secret9 tg:consentsToPublish true .
 :willing tg:consentsToPublish true ; foaf:name "A willing volunteer" ; foaf:age "secret10" .
+[] rdf:subject :print ; rdf:predicate dc:subject ; rdf:object "reified owl" ;
+    dcterms:creator :secret1 .
 :tagger a prov:SoftwareAgent .
 :secret11 a foaf:Group ; foaf:member :secret1, :willing .
 :print dc:title "Owl" ; dcterms:creator :Hollar ; dcterms:source :secret1 ; :editedBy "secret12" .
@@ -41,6 +46,8 @@ def people(tmp_path_factory):
     (folder / "idless.csv").write_text("annotator,target,tag,verdict\nsecret13,p1,owl,accept\n")
     store = TrustStore(folder / "store")
     store.import_files(folder / "people.ttl", folder / "idless.csv")
+    refusal = ("<http://example.org/secret9>", TG.consentsToPublish, terms.constant(False))
+    store._store.write([Batch("refusal", "import", "refusal", triples.of([refusal]))])
     store.score()
     return store
 
@@ -70,7 +77,13 @@ def test_include_personal_gives_everything_but_the_key(exported, people):
 
 def test_tools_consenting_people_and_artists_keep_their_names(exported):
     public = exported()
-    for kept in ("example.org/tagger", "example.org/willing", "A willing volunteer", "Hollar"):
+    for kept in (
+        "example.org/tagger",
+        "example.org/willing",
+        "A willing volunteer",
+        "Hollar",
+        'object> "reified',
+    ):
         assert kept in public
 
 

@@ -112,6 +112,15 @@ def test_the_target_of_publish_can_have_a_login_of_its_own(proxy, scored, monkey
     assert scored.publish(proxy.url).triples
 
 
+def test_a_working_stores_login_is_not_sent_to_another_host(proxy, oxigraph, tags, monkeypatch):
+    monkeypatch.setenv("TRUSTGRAPH_TOKEN", "t0ken")
+    working = TrustStore(oxigraph.url.replace("127.0.0.1", "localhost"))
+    working.import_files(tags)
+    proxy.behaviour = demanding("Bearer t0ken")
+    with pytest.raises(StoreError, match="401"):
+        working.publish(proxy.url)
+
+
 @pytest.mark.parametrize("data_path", ["/bulk", None])
 def test_the_update_and_data_urls_can_be_given(proxy, oxigraph, tags, data_path):
     def moved(request, forward):

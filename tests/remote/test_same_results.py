@@ -22,7 +22,8 @@ PARAMETERS = {
 def answers(store):
     """Each named query as it stands, with a long limit, and with each parameter."""
     for name, parameters in store.named_queries()["name", "parameters"].rows():
-        for values in ({}, {"limit": 200}, *({one: PARAMETERS[one]} for one in parameters.split())):
+        each = ({one: PARAMETERS[one]} for one in parameters.split())
+        for values in ({}, {"limit": 200}, *each):
             yield f"{name} {values}", store.query(name, **values).drop("time", strict=False)
     yield "experts on a topic", store.query("experts", topic="tag0", limit=200)
 

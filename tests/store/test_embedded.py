@@ -202,3 +202,9 @@ def test_many_small_writes_leave_few_files_and_earlier_readers_undisturbed(store
     store.write([Batch("large", "import", "large", facts(*range(3000)))])
     store.write([batch("w31")])
     assert seen(store.reading())[3000:] == ["first", "old score", *names, "w30", "w31"]
+
+
+def test_a_file_is_not_a_store(tmp_path):
+    (tmp_path / "tags.csv").write_text("")
+    with pytest.raises(StoreError, match="is a file"):
+        seen(open_store(tmp_path / "tags.csv").reading())

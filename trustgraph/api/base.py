@@ -46,7 +46,7 @@ class StoreOperations:
     def _scores(self) -> Scores:
         scores = self._scores_if_any()
         if scores is None:
-            raise NotFoundError("The store has no scores yet. Run `trustgraph score`.")
+            raise NotFoundError(runs.UNSCORED)
         return scores
 
     def _scores_if_any(self) -> Scores | None:

@@ -30,7 +30,8 @@ class Publishing(StoreOperations):
         """
         from trustgraph.publishing.publish import publish
 
-        return publish(self._existing, Address.of(url, connection), include_personal, replace)
+        target = Address.of(url, connection)
+        return publish(self._existing, self.location, target, include_personal, replace)
 
     def score_into(
         self, destination: str | os.PathLike[str], include_personal: bool = False, **options: Any

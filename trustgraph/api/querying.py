@@ -9,6 +9,7 @@ import polars as pl
 
 from trustgraph.api.base import StoreOperations
 from trustgraph.errors import InputError, NotFoundError
+from trustgraph.publishing import runs
 from trustgraph.rdf import named, sparql, triples
 from trustgraph.store import Answer
 
@@ -46,6 +47,8 @@ class Querying(StoreOperations):
         minter = self._existing.settings.minter
         with self._store.reading() as reader:
             rows = reader.select(named.named_queries()[name].bind(parameters, limit, minter))
+            if rows.is_empty() and not runs.last_run(reader, self._store):
+                raise NotFoundError(runs.UNSCORED)
         return named.with_names(rows, minter)
 
     def sparql(self, query: str) -> Answer:

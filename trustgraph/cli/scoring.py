@@ -43,7 +43,7 @@ def demo(store: TrustStore) -> None:
     click.echo("\nTry next:\n")
     for command in _NEXT:
         click.echo(f"  trustgraph {command}{where}")
-    click.echo(f"\nFor your own data, use another --store, or delete {store.location} first.")
+    click.echo("\nKeep your own data apart from this: give it another --store.")
 
 
 @main.command()

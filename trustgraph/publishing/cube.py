@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 import polars as pl
 
 from trustgraph import __version__
-from trustgraph.evidence import dialects
 from trustgraph.rdf import terms, triples
 from trustgraph.rdf.minting import Minter, as_iri, digest, segment
 from trustgraph.rdf.namespaces import DCTERMS, FOAF, HOONOH, OA, PROV, QB, RDF, SKOS, TG
@@ -95,9 +94,8 @@ def chunks(scores: Scores, minter: Minter) -> Iterator[Triples]:
 
 def with_artefacts(annotations: pl.DataFrame, minter: Minter) -> pl.DataFrame:
     """Add the term `artefact`: the target or, for the link of a tag, the tag's target."""
-    is_link = pl.col("motivation").is_in(dialects.LINKING)
-    tags = annotations.filter(pl.col("id").is_in(pl.col("target").filter(is_link).implode()))
-    of_tag = pl.when(is_link).then(pl.col("target").replace(tags["id"], tags["target"]))
+    tags = annotations.filter(pl.col("id").is_in(pl.col("of_tag").drop_nulls().implode()))
+    of_tag = pl.col("of_tag").replace(tags["id"], tags["target"])
     return annotations.with_columns(artefact=minter.iri("artefact", pl.coalesce(of_tag, "target")))
 
 

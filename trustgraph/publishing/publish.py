@@ -20,7 +20,7 @@ from trustgraph.rdf.minting import Minter
 from trustgraph.rdf.triples import Triples
 from trustgraph.store import Store
 from trustgraph.store.remote import graphs
-from trustgraph.store.remote.address import Address
+from trustgraph.store.remote.address import Address, is_url, split
 from trustgraph.store.remote.dataset import Dataset
 from trustgraph.store.remote.endpoint import Endpoint
 from trustgraph.store.remote.ledger import Draft, Ledger
@@ -38,8 +38,16 @@ class Publication:
     licence: str | None
 
 
-def publish(store: Store, target: Address, include_personal: bool, replace: bool) -> Publication:
-    endpoint, settings = Endpoint(target, "TRUSTGRAPH_TARGET"), store.settings
+def logins(source: str, target: str) -> tuple[str, ...]:
+    """The variables that may log in at the target. A working store's stay with its host."""
+    is_elsewhere = is_url(source) and split(source).hostname != split(target).hostname
+    return ("TRUSTGRAPH_TARGET",) if is_elsewhere else ("TRUSTGRAPH_TARGET", "TRUSTGRAPH")
+
+
+def publish(
+    store: Store, location: str, target: Address, include_personal: bool, replace: bool
+) -> Publication:
+    endpoint, settings = Endpoint(target, *logins(location, target)), store.settings
     description = f"{PUBLISHED}{settings.base_iri}"
     origin = hmac.digest(store.key, b"publication", "sha256").hex()[:20]
     others = _published(endpoint, description).filter(pl.col("origin") != origin)

@@ -23,6 +23,8 @@ from trustgraph.scoring.run import run
 from trustgraph.scoring.scores import Scores
 from trustgraph.store import Reader, Store
 
+UNSCORED = "The store has no scores yet. Run `trustgraph score`."
+
 
 def score_store(store: Store, options: Options) -> Scores:
     """Compute and validate scores, and put them in place of the old ones."""

@@ -37,6 +37,8 @@ class EmbeddedStore:
 
     @property
     def exists(self) -> bool:
+        if self.folder.is_file():
+            raise StoreError(f"{self.folder} is a file. Give --store a folder or a URL.")
         return self._catalog.exists
 
     @property

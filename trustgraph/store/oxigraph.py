@@ -1,6 +1,7 @@
 """Reading and loading one Oxigraph database."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -31,7 +32,7 @@ class OxigraphReader:
             names = [variable.value for variable in result.variables]
             return Answer(rows=_rows(names, result.serialize(format=_TSV) or b""))
         except (SyntaxError, RuntimeError) as error:
-            raise InputError(f"The query cannot be run as read-only SPARQL: {error}") from error
+            raise query_error(sparql, error) from error
         except OSError as error:
             raise StoreError(f"The query failed: {error}") from error
 
@@ -46,6 +47,17 @@ class OxigraphReader:
 
 
 _N_TRIPLES, _TSV = ox.RdfFormat.N_TRIPLES, ox.QueryResultsFormat.TSV
+
+
+def query_error(sparql: str, error: Exception) -> InputError:
+    """Quotes the place, since Oxigraph goes on to list every character that it would take."""
+    place = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
+    if not place:
+        return InputError(f"The query cannot be run as read-only SPARQL: {error}")
+    line, column = int(place[1]), int(place[2])
+    before = sparql.split("\n")[line - 1][max(column - 40, 0) : column]
+    cause = f": {place[3]}" if len(place[3]) < 120 else ""
+    return InputError(f"The query is not read-only SPARQL. See line {line}, at {before!r}{cause}.")
 
 
 def _rows(names: list[str], tsv: bytes) -> pl.DataFrame:

@@ -18,7 +18,7 @@ def unsampled(annotations: pl.DataFrame, reviewed: Ints, cluster: Ints) -> NDArr
     That happens when someone joins after the reviewing, or a tool's links arrive among the tags.
     """
     found = np.zeros(len(annotations), np.bool_)
-    rate = len(reviewed) / max((~annotations["repeat"]).sum(), 1)
+    rate = len(reviewed) / max(int((~annotations["repeat"]).sum()), 1)
     for name in _PARTS:
         if annotations[name].n_unique() > 1:
             part = coded(annotations[name])

@@ -32,7 +32,7 @@ class Credentials:
         parts = split(url)
         if parts.username:
             return cls(unquote(parts.username), unquote(parts.password or ""))
-        for prefix in (*prefixes, "TRUSTGRAPH"):
+        for prefix in prefixes:
             user, password, token = (
                 os.environ.get(f"{prefix}_{name}", "") for name in ("USER", "PASSWORD", "TOKEN")
             )

@@ -115,7 +115,8 @@ class Http:
         if response.status_code == 401:
             return (
                 f"{start}: the login is missing or wrong. "
-                "Set TRUSTGRAPH_USER and TRUSTGRAPH_PASSWORD, or TRUSTGRAPH_TOKEN."
+                "Set TRUSTGRAPH_USER and TRUSTGRAPH_PASSWORD, or TRUSTGRAPH_TOKEN. "
+                "To publish from another host's store, start their names with TRUSTGRAPH_TARGET_."
             )
         text = self._redacted(response.text, url).strip()
         reason = "" if text.startswith("<") else text.partition("\n")[0][:300].rstrip(". ")

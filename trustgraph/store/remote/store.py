@@ -37,7 +37,7 @@ class RemoteStore:
     """
 
     def __init__(self, address: Address) -> None:
-        self._endpoint = Endpoint(address)
+        self._endpoint = Endpoint(address, "TRUSTGRAPH")
         self._chosen = address.connection.evidence_graphs
         self._ledger = Ledger(self._endpoint, f"{OWN}store:", self._in_use)
         self._folder = _local_folder(self._endpoint)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyoxigraph as ox
 
 from trustgraph.errors import InputError
+from trustgraph.store.oxigraph import query_error
 
 _OPAQUE = re.compile(
     r"""\#[^\r\n]* | <[^<>"{}|^`\x00-\x20]*> | \\.
@@ -88,4 +89,4 @@ def _checked(text: str) -> object:
     try:
         return ox.Store().query(local)
     except (SyntaxError, RuntimeError) as error:
-        raise InputError(f"The query cannot be run as read-only SPARQL: {error}") from error
+        raise query_error(text, error) from error
