@@ -177,3 +177,27 @@ def test_a_bad_table_is_refused_and_nothing_is_written(world, tmp_path, content,
     with pytest.raises(InputError, match=message):
         world.link(tmp_path / "in.csv", tmp_path / "out.csv")
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_tags_and_artefacts_may_be_numbered_alike(load, tmp_path):
+    store = load(WORLD)
+    tags = [("1", "a", "2", "drum"), ("2", "b", "3", "moonshine"), ("3", "c", "2", f"{KB}organ")]
+    tag(store, tmp_path, *tags)
+    assert store.link().links["id", "entity"].rows() == [("1", f"{KB}drum")]
+    store.review("1", "accept")
+    store.score()
+    assert store.explain("2").get("concept") is None
+    store.export_edm(tmp_path / "records.rdf")
+    (record,) = (
+        rdflib.Graph().parse(tmp_path / "records.rdf").subjects(None, rdflib.URIRef(f"{KB}drum"))
+    )
+    assert record.endswith("/artefact/2")
+
+
+def test_the_link_of_a_withdrawn_tag_is_neither_queued_nor_a_record(enriched, tmp_path):
+    tag(enriched, tmp_path, ("t1", "volunteer-01", f"{KB}r1", "Lyon"))
+    assert enriched.link().added == 1
+    enriched.withdraw(str(tmp_path / "tags.csv"))
+    enriched.score()
+    assert set(enriched.queue()["target"]) == {f"{KB}r1"}
+    assert enriched.export_edm(tmp_path / "records.rdf") == 1

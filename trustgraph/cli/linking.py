@@ -95,4 +95,7 @@ def export_edm(store: TrustStore, file: Path, accepted: bool) -> None:
 
     FILE is .rdf or .xml for one document, or .zip for one document a record.
     """
-    say(f"Records written to {file}: {store.export_edm(file, accepted):,}.")
+    count = store.export_edm(file, accepted)
+    say(f"Records written to {file}: {count:,}.")
+    if not count:
+        say("Import the records, or accept some linked tags: see `trustgraph queue`.")

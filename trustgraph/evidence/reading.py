@@ -68,11 +68,16 @@ def read_bodies(statements: Statements, elsewhere: pl.Series | None = None) -> p
         on_annotation=(whole.is_in(annotations.implode()) & (whole != pl.col("s"))).fill_null(False)
     )
     is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.CLAIMING).fill_null(False)
+    # The link of a tag that has been withdrawn.
+    is_orphan = ~pl.col("on_annotation") & whole.str.starts_with(
+        f"<{statements.minter.base}annotation/"
+    )
     return _with_entities(_with_reviews_marked(said, statements)).with_columns(
         is_scorable=whole.is_not_null()
         & pl.coalesce("text", "resource").is_not_null()
         & ~motivation.is_in(("painting", "replying")).fill_null(False)
         & ~is_reply
+        & ~is_orphan
     )
 
 
@@ -165,6 +170,7 @@ def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
         "tag",
         "part",
         "motivation",
+        of_tag=pl.when("on_annotation").then("target"),
         image=terms.iri_of("image"),
         id=pl.coalesce(derived, "given"),
         parent=pl.when("several").then("given"),

@@ -126,13 +126,14 @@ def _tally(annotations: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
 
 def _with_linked_concepts(annotations: pl.DataFrame) -> pl.DataFrame:
     """Give a tag the concept of its best link that has not been rejected."""
-    if not annotations["concept"].is_not_null().any():
+    if not annotations["of_tag"].count():
         return annotations
     links = (
-        annotations.filter(pl.col("concept").is_not_null(), pl.col("right").fill_null(True))
+        annotations.drop_nulls(["of_tag", "concept"])
+        .filter(pl.col("right").fill_null(True))
         .sort("accepts", "confidence", "concept", descending=True, nulls_last=True)
-        .unique("target", keep="first")
-        .select(id="target", linked="concept")
+        .unique("of_tag", keep="first")
+        .select(id="of_tag", linked="concept")
     )
     return (
         annotations.join(links, on="id", how="left", maintain_order="left")

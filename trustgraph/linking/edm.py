@@ -57,7 +57,7 @@ def exportable(annotations: pl.DataFrame, decisions: pl.DataFrame, accepted: boo
         "is_entity",
         pl.col("motivation").is_in(dialects.LINKING),
         pl.col("verdict").fill_null(not accepted),
-        pl.col("artefact").is_null() | pl.col("target").is_in(tags),
+        pl.col("of_tag").is_null() | pl.col("of_tag").is_in(tags),
     )
 
 

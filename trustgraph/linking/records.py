@@ -23,11 +23,9 @@ _NOT_RECORDS = (
 def with_targets(evidence: Evidence, minter: Minter) -> pl.DataFrame:
     """The annotations, with the term of what each is `on`, and the `record` that it is about."""
     annotations = evidence.annotations
-    artefacts = annotations.select(target="id", artefact="target")
-    return annotations.join(artefacts.unique("target"), on="target", how="left").with_columns(
-        on=pl.when(pl.col("artefact").is_null())
-        .then(minter.iri("artefact", "target"))
-        .otherwise(minter.iri("annotation", "target")),
+    artefacts = annotations.select(of_tag="id", artefact="target").unique("of_tag")
+    return annotations.join(artefacts, on="of_tag", how="left").with_columns(
+        on=pl.coalesce(minter.iri("annotation", "of_tag"), minter.iri("artefact", "target")),
         record=minter.iri("artefact", pl.coalesce("artefact", "target")),
         is_entity=pl.col("tag").eq_missing(pl.col("concept")),
     )
@@ -86,11 +84,11 @@ def tag_mentions(
     is_tool = pl.col("annotator").is_in(evidence.background.tools.implode())
     is_recognised = is_prose & (is_tool | pl.col("motivation").is_in(_PROSE[2:]))
     is_seen = pl.col("part").str.contains("xywh=", literal=True) | pl.col("media_ms").is_null()
-    times = annotations.select(target="id", tag_ms="media_ms").unique("target")
+    times = annotations.select(of_tag="id", tag_ms="media_ms").unique("of_tag")
     mentions = (
         annotations.filter(pl.col("right").fill_null(~is_link))
-        .filter(is_link | pl.col("artefact").is_null())
-        .join(times, on="target", how="left")
+        .filter(is_link | pl.col("of_tag").is_null())
+        .join(times, on="of_tag", how="left")
         .join(reputations.select("annotator", reliability="trust"), on="annotator", how="left")
         .select(
             "id",

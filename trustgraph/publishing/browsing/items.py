@@ -22,8 +22,8 @@ def is_link(annotation: Row) -> bool:
 def item(annotation: Row, link: Row | None, scores: Scores, reader: Reader, minter: Minter) -> Row:
     """`link` is what the linker recorded, if the annotation is one of its links."""
     shown = annotation
-    if is_link(annotation):  # the link of a tag is about that tag's artefact
-        index = scores.annotations["id"].index_of(annotation["target"])
+    if annotation["of_tag"]:  # the link of a tag is about that tag's artefact
+        index = scores.annotations["id"].index_of(annotation["of_tag"])
         shown = annotation if index is None else scores.annotations.row(index, named=True)
     artefact = resource(shown["target"], reader, minter)
     concept, wording, region = None, annotation["tag"], Region.of(shown["part"])
