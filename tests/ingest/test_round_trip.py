@@ -49,6 +49,9 @@ COLUMNS = ["id", "annotator", "target", "tag"]
 @example([(text, "ann", "p1", text) for text in AWKWARD])
 @given(ROWS)
 def test_any_text_survives_import_scoring_and_every_export(rows):
+    # A row whose target is another row's IRI would be about that tag, not about an artefact.
+    iris = {row[0] for row in rows if ":" in row[0]}
+    rows = [row for row in rows if row[2] not in iris]
     folder = Path(tempfile.mkdtemp(dir="."))
     with (folder / "in.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([[*COLUMNS, "verdict"], *([*row, "accept"] for row in rows)])

@@ -145,3 +145,12 @@ def test_a_failed_export_leaves_the_old_file(store, load, tmp_path):
 def test_an_unknown_extension_lists_the_known_ones(demo, tmp_path):
     with pytest.raises(InputError, match=r"\.ttl"):
         demo.export(tmp_path / "out.doc")
+
+
+def test_iris_that_are_no_xml_names_are_written_or_refused(store, load, tmp_path):
+    load('<urn:a> a <http://example.org/300> ; <http://example.org/name> "x" .', "class.ttl")
+    store.export(tmp_path / "out.rdf", include_personal=True)
+    assert read(tmp_path / "out.rdf") == set(store.graph(include_personal=True))
+    load('<urn:a> <http://example.org/123> "x" .', "property.ttl")
+    with pytest.raises(InputError, match="property whose IRI"):
+        store.export(tmp_path / "out.rdf", include_personal=True)

@@ -12,8 +12,8 @@ ANNOTATIONS = pl.Schema(
         "id": pl.String(),
         "parent": pl.String(),  # the annotation as given, where this row is one of its bodies
         "annotator": pl.String(),  # null if anonymous
-        "target": pl.String(),  # the artefact; for the link of a tag, that tag's id
-        "of_tag": pl.String(),  # that id again, and else null: an artefact may have the same id
+        "target": pl.String(),  # the artefact; for the link of a tag, that tag's IRI
+        "of_tag": pl.String(),  # for the link of a tag, that tag's id
         "part": pl.String(),  # the region or passage meant: a selector's value or a fragment
         "image": pl.String(),  # what that region was drawn on, if not on the target itself
         "tag": pl.String(),  # as written

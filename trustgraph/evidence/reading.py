@@ -166,10 +166,11 @@ def _annotations(said: pl.DataFrame, statements: Statements) -> pl.DataFrame:
     started, ended = terms.time_of("started"), terms.time_of("ended")
     frame = claims(said, minter).select(
         "annotator",
-        "target",
         "tag",
         "part",
         "motivation",
+        # By its IRI, since an artefact may have the same id as the tag.
+        target=pl.when("on_annotation").then(iri_name("whole")).otherwise("target"),
         of_tag=pl.when("on_annotation").then("target"),
         image=terms.iri_of("image"),
         id=pl.coalesce(derived, "given"),

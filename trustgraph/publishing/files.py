@@ -16,7 +16,7 @@ from trustgraph.errors import InputError
 from trustgraph.publishing.spreadsheet import write_xlsx
 from trustgraph.rdf import triples
 from trustgraph.rdf.minting import Minter
-from trustgraph.rdf.namespaces import PREFIXES
+from trustgraph.rdf.namespaces import PREFIXES, RDF
 from trustgraph.rdf.triples import Triples
 
 RDF_FORMATS = {
@@ -35,8 +35,9 @@ TABLE_FORMATS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
 
 _LINES = (ox.RdfFormat.N_TRIPLES, ox.RdfFormat.N_QUADS)
 
-# As N-Triples writes them: \u escapes, \b and \f, after an even number of backslashes.
-_NOT_IN_XML = r"(?:^|[^\\])(?:\\\\)*\\(?:[bf]|u00[01]|uFFF[EF])"
+# Raw, or as the escapes \u, \b and \f after an even number of backslashes.
+_NOT_IN_XML = r"(?:^|[^\\])(?:\\\\)*\\(?:[bf]|u00[01]|uFFF[EF])|[\x00-\x08\x0b-\x1f]"
+_ENDS_IN_NAME = r"[\p{L}_][\w.-]*>$"
 
 
 def extension(path: Path) -> str:
@@ -103,9 +104,19 @@ class _EscapingReturns:
 
 
 def _fit_for_xml(chunk: Triples) -> Triples:
-    for subject in chunk.filter(pl.col("o").str.contains(_NOT_IN_XML))["s"]:
-        raise InputError(
-            f"{subject} has text with a control character, which XML cannot hold. "
-            "Export to another format, such as .ttl."
-        )
+    """Properties become elements, and so does a class if it is the first thing said of a node."""
+    is_odd_class = (pl.col("p") == RDF.type) & ~pl.col("o").str.contains(_ENDS_IN_NAME)
+    chunk = chunk.sort("s", is_odd_class, maintain_order=True)
+    faults = {
+        "text with a control character": pl.col("o").str.contains(_NOT_IN_XML),
+        "a property whose IRI does not end in a name": ~pl.col("p").str.contains(_ENDS_IN_NAME),
+        "only a class whose IRI does not end in a name": is_odd_class
+        & pl.col("s").is_first_distinct(),
+    }
+    for fault, is_faulty in faults.items():
+        for subject in chunk.filter(is_faulty)["s"]:
+            raise InputError(
+                f"{subject} has {fault}, which RDF/XML cannot hold. "
+                "Use another format, such as .ttl."
+            )
     return chunk

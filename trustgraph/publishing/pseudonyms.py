@@ -43,6 +43,9 @@ class Pseudonyms:
 
     def of_annotations(self, annotations: pl.DataFrame) -> pl.DataFrame:
         return annotations.with_columns(
-            *(self.keyed(name).alias(name) for name in ("id", "parent", "target", "artefact")),
+            *(
+                self.keyed(name).alias(name)
+                for name in ("id", "parent", "target", "of_tag", "artefact")
+            ),
             annotator=self.person("annotator"),
         )
