@@ -104,6 +104,8 @@ def at_once(running, store, verdicts):
         for _ in range(verdicts + 1):
             time.sleep(dice.uniform(0.5, 1.5))
             visitor.judge()
+            if number == 0:
+                running.client().post("/score")
         return visitor.times[VERDICT]
 
     with ThreadPoolExecutor(8) as pool:
@@ -116,9 +118,10 @@ def measure(size, store, rounds):
         idle, busy = Visitor(running.client()), Visitor(running.client())
         for _ in range(rounds):
             idle.browse(size, dice)
-        # Verdicts start runs by themselves. Go on until one has ended and been swapped in.
+        # Runs follow each other without a rest. Go on until one has ended and been swapped in.
         before, done = store.last_run()["time"], 0
         while done < rounds or store.last_run()["time"] == before:
+            busy.client.post("/score")
             for _ in range(10):
                 busy.judge()
             busy.browse(size, dice)

@@ -1,15 +1,19 @@
 """A campaign as one rater sees it, an item at a time."""
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from trustgraph.api.campaigns import Campaigns
+from trustgraph.store import Entry
+
+if TYPE_CHECKING:
+    from trustgraph.evaluation.campaign.pinned import PinnedCampaign
 
 
 class Rating(Campaigns):
+    _pinned_campaigns: tuple[list[Entry] | None, dict[str, "PinnedCampaign"]] = (None, {})
+
     def rating_sheet(
         self, rater: str, campaign: str = "", id: str = "", after: str = ""
     ) -> dict[str, Any]:
@@ -22,17 +26,12 @@ class Rating(Campaigns):
         )
         if not names:
             return {"campaigns": names}
-        chosen = self.campaign(campaign or names[0])
+        chosen = self._pinned(campaign or names[0])
         states = chosen.states(rater)
         if id:
             items = chosen.items(rater, only=id)
         elif missing := _next_missing(states, after):
-            evidence = (
-                one for one in self._store.entries() if one.kind not in ("review", "ratings")
-            )
-            items = self._blank_items(chosen.name, rater, tuple(evidence)).filter(
-                enrichment=missing
-            )
+            items = chosen.blank_items(rater).filter(enrichment=missing)
         else:
             items = pl.DataFrame()
         return {
@@ -43,17 +42,15 @@ class Rating(Campaigns):
             "item": next(items.iter_rows(named=True), None),
         }
 
-    @cached_property
-    def _blank_items(self) -> Callable[[str, str, object], pl.DataFrame]:
-        """A rater's items without their answers, kept while the evidence stays as it is."""
+    def _pinned(self, name: str) -> "PinnedCampaign":
+        """The same object until something other than a verdict enters or leaves the store."""
+        from trustgraph.evaluation.campaign.pinned import PinnedCampaign
 
-        @lru_cache(maxsize=32)
-        def items(name: str, rater: str, _evidence: object) -> pl.DataFrame:
-            campaign = self.campaign(name)
-            answers = ("comment", *(criterion.name for criterion in campaign.criteria))
-            return campaign.items(rater).with_columns(**dict.fromkeys(answers))
-
-        return items
+        evidence = [one for one in self._store.entries() if one.kind not in ("review", "ratings")]
+        known, pinned = self._pinned_campaigns
+        if known != evidence:
+            _, pinned = self._pinned_campaigns = (evidence, {})
+        return pinned.setdefault(name, PinnedCampaign(self.campaign(name)))
 
 
 def _next_missing(states: pl.DataFrame, after: str) -> str | None:

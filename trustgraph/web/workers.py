@@ -115,8 +115,8 @@ class Pool:
 
 def _work(pipe: Any, in_background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops it
-    if in_background and hasattr(os, "nice"):
-        os.nice(15)
+    if in_background:
+        _step_back()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         while True:
@@ -126,6 +126,15 @@ def _work(pipe: Any, in_background: bool) -> None:
                 pipe.send(task(*arguments))
             except TrustGraphError as error:
                 pipe.send(_portable(error))
+
+
+def _step_back() -> None:
+    """Yield to the server, and leave it a core: waking behind another process takes time too."""
+    if hasattr(os, "nice"):
+        os.nice(15)
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[1:] or cores)
 
 
 def _portable(error: TrustGraphError) -> TrustGraphError:
