@@ -1,5 +1,6 @@
 """The `trustgraph` command, and the options that its subcommands share."""
 
+import gc
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -90,6 +91,8 @@ def with_store(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def opened(store: str, evidence_graphs: tuple[str, ...], **arguments: Any) -> None:
         from trustgraph.api import TrustStore
+
+        gc.freeze()  # or a tenth of a short command goes to searching modules for garbage
         from trustgraph.store import Connection
 
         settings = {name: arguments.pop(f"store_{name}") for name in _CONNECTION}

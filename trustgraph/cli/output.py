@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Users' text must not move the cursor or restyle the terminal.
 _CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if code != 0x0A}
+_FOLDED = 500
 
 
 def say(message: str) -> None:
@@ -77,19 +79,37 @@ def cell(value: object) -> str:
 
 
 def _show_table(rows: pl.DataFrame) -> None:
+    """Aligned columns. Only a terminal that is too narrow gets folded cells, which are slow."""
+    from rich.cells import cell_len
+
+    to_right = [dtype.is_numeric() for dtype in rows.dtypes]
+    texts = [[cell(value).replace("\n", " ") for value in row] for row in rows.iter_rows()]
+    widths = [max(map(cell_len, column)) for column in zip(rows.columns, *texts, strict=True)]
+    width = sum(widths) + 2 * (len(widths) - 1)
+    if sys.stdout.isatty() and width > shutil.get_terminal_size().columns and len(rows) <= _FOLDED:
+        _show_folded(rows.columns, texts, to_right)
+        return
+
+    def line(row: list[str]) -> str:
+        pads = (" " * (most - cell_len(text)) for text, most in zip(row, widths, strict=True))
+        cells = zip(row, pads, to_right, strict=True)
+        return "  ".join(pad + text if right else text + pad for text, pad, right in cells).rstrip()
+
+    click.echo("\n".join([line(rows.columns), "─" * width, *map(line, texts)]).encode())
+
+
+def _show_folded(names: list[str], texts: list[list[str]], to_right: list[bool]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for name, dtype in rows.schema.items():
-        justify_right = dtype.is_numeric()
-        table.add_column(Text(name), justify="right" if justify_right else "left", overflow="fold")
-    for row in rows.iter_rows():
-        table.add_row(*(Text(cell(value)) for value in row))
-    # Nothing is folded in a pipe, where ids must stay whole.
-    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+    for name, right in zip(names, to_right, strict=True):
+        table.add_column(Text(name), justify="right" if right else "left", overflow="fold")
+    for row in texts:
+        table.add_row(*map(Text, row))
+    Console().print(table)
 
 
 @cache
