@@ -1,5 +1,6 @@
 """The state of a running server, as its routes are given it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
@@ -19,7 +20,7 @@ from trustgraph.web.workers import Pool, Result
 _SETTLE_SECONDS = 1.0
 
 
-class Site:
+class Site(ABC):
     """What both kinds of server have: a store to read, and workers that query it."""
 
     def __init__(self, query_limits: Limits) -> None:
@@ -28,8 +29,8 @@ class Site:
         self._slots = anyio.CapacityLimiter(limits.RUNNING_QUERIES)
 
     @property
-    def store(self) -> TrustStore:
-        raise NotImplementedError
+    @abstractmethod
+    def store(self) -> TrustStore: ...
 
     async def ask(self, task: Callable[..., Result], *arguments: Any) -> Result:
         """Run one of `tasks` on the store, in a worker and under the limits."""

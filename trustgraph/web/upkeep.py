@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from abc import ABC, abstractmethod
 from pathlib import Path
 
 from trustgraph.api import TrustStore
@@ -19,7 +20,7 @@ _IDLE_BYTES = 512 << 20
 _log = logging.getLogger("trustgraph")
 
 
-class Chore:
+class Chore(ABC):
     """A thread that does `_do` once for however many times it has been asked meanwhile."""
 
     def __init__(self) -> None:
@@ -58,8 +59,8 @@ class Chore:
             if self._worker:
                 self._worker.stop()
 
-    def _do(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _do(self) -> None: ...
 
     def _background(self) -> Worker:
         with self._changed:
