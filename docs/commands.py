@@ -6,7 +6,8 @@ from trustgraph.cli import main
 
 
 def sections(command, name, parent=None):
-    context = click.Context(command, parent, name, terminal_width=96, max_content_width=96)
+    width = {"terminal_width": 96, "max_content_width": 96}
+    context = click.Context(command, parent, name, **command.context_settings, **width)
     yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
     for child, subcommand in sorted(getattr(command, "commands", {}).items()):
         if not subcommand.hidden:

@@ -43,7 +43,7 @@ def scheduler(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError as error:
         raise InputError(
             "--scheduler needs Dask. Install trustgraph with its extra `distributed`."

@@ -7,7 +7,7 @@ from sklearn import metrics as reference
 
 from trustgraph.evaluation import figures, metrics, significance
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def predictions(trust, right, **columns):

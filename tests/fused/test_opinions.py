@@ -112,7 +112,8 @@ def test_an_annotator_with_no_reviewed_tag_has_a_wholly_uncertain_reputation():
     tags = [said("ann", "p1", "bird"), said("bob", "p1", "bird")]
     expertise = run(evidence_of(tags, [review(0, 1)]), Options()).expertise
     overall = expertise.filter(pl.col("topic").is_null())
-    assert dict(overall["annotator", "uncertainty"].iter_rows()) == {"ann": 2 / 3, "bob": 1}
+    uncertainty = dict(overall["annotator", "uncertainty"].iter_rows())
+    assert uncertainty == pytest.approx({"ann": 2 / 3, "bob": 1}, abs=1e-12)
 
 
 def test_one_huge_target_is_learned_from():

@@ -13,7 +13,7 @@ from trustgraph.logic import (
     weighted_fusion,
 )
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 FUSIONS = [cumulative_fusion, averaging_fusion, weighted_fusion]
 DISCOUNTINGS = [

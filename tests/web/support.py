@@ -4,7 +4,7 @@ import ssl
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -53,6 +53,7 @@ _QUIET = [
 class Running:
     address: str
     token: str | None
+    clients: ExitStack
 
     @property
     def link(self):
@@ -62,12 +63,14 @@ class Running:
         """Logged in as whoever started the server, with another token, or with None."""
         token = self.token if token == "" else token
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(
+        client = httpx.Client(
             base_url=self.address,
             headers=headers,
             timeout=120,
             transport=httpx.HTTPTransport(verify=_NO_CERTIFICATES),
         )
+        self.clients.callback(client.close)
+        return client
 
 
 @contextmanager
@@ -75,11 +78,12 @@ def serving(store, **options):
     """A server in a thread of this process."""
     app = create_app(store, **options)
     running = uvicorn.Server(server.configured(app))
-    with server.listening("127.0.0.1", 0) as listener:
+    with server.listening("127.0.0.1", 0) as listener, ExitStack() as clients:
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:
-            yield Running(server.address(listener), app.state.logins and app.state.logins.token)
+            token = app.state.logins and app.state.logins.token
+            yield Running(server.address(listener), token, clients)
         finally:
             running.should_exit = True
             thread.join()
@@ -89,10 +93,12 @@ def serving(store, **options):
 def served_by_command(location, *options):
     """`trustgraph serve` and its process."""
     arguments = command("serve", "--store", location, "--port", 0, *options)
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+    process = subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True)
+    with process, ExitStack() as clients:
         try:
             link = urlsplit(process.stdout.readline().strip())
-            yield Running(f"http://{link.netloc}", link.query.removeprefix("token=")), process
+            token = link.query.removeprefix("token=")
+            yield Running(f"http://{link.netloc}", token, clients), process
         finally:
             process.terminate()
 
