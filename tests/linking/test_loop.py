@@ -43,6 +43,11 @@ def tag(store, folder, *rows, columns=("id", "annotator", "target", "tag")):
     store.import_files(folder / "tags.csv")
 
 
+def exported(store, folder):
+    store.export(folder / "all.nt", include_personal=True)
+    return (folder / "all.nt").read_text()
+
+
 @pytest.fixture
 def enriched(load):
     store = load(WORLD + RECORD)
@@ -194,10 +199,37 @@ def test_tags_and_artefacts_may_be_numbered_alike(load, tmp_path):
     assert record.endswith("/artefact/2")
 
 
-def test_the_link_of_a_withdrawn_tag_is_neither_queued_nor_a_record(enriched, tmp_path):
+def test_the_link_of_a_withdrawn_tag_goes_with_it(enriched, tmp_path):
+    others = stored(enriched)
     tag(enriched, tmp_path, ("t1", "volunteer-01", f"{KB}r1", "Lyon"))
     assert enriched.link().added == 1
     enriched.withdraw(str(tmp_path / "tags.csv"))
+    assert stored(enriched) == others
+    everything = exported(enriched, tmp_path)
+    assert '#exact> "Lyon"' not in everything and "annotation/t1" not in everything
     enriched.score()
     assert set(enriched.queue()["target"]) == {f"{KB}r1"}
     assert enriched.export_edm(tmp_path / "records.rdf") == 1
+
+
+def test_a_replaced_table_keeps_only_the_links_of_the_tags_that_it_keeps(load, tmp_path):
+    store = load(WORLD)
+    rows = [("t1", "ann", "p1", "Lyon"), ("t2", "ann", "p2", "organ"), ("t3", "ann", "p3", "drum")]
+    tag(store, tmp_path, *rows)
+    assert store.link().added == 3
+    (tmp_path / "tags.csv").write_text("id,annotator,target,tag\nt2,ann,p2,organ\nt3,ann,p3,x\n")
+    store.import_files(tmp_path / "tags.csv", replace=True)
+    assert set(stored(store)) == {"organ"}
+
+
+def test_a_corrected_field_loses_its_link_and_the_others_keep_theirs(load, tmp_path):
+    store, file = load(WORLD), tmp_path / "records.csv"
+    file.write_text("artefact,title,subject,place\nr1,Untitled,organ,Lyon\n")
+    store.import_files(file)
+    store.link()
+    assert set(stored(store)) == {"organ", "lyon"}
+    file.write_text("artefact,title,subject,place\nr1,Untitled,organ,Atlantis\n")
+    store.import_files(file, replace=True)
+    assert set(stored(store)) == {"organ"}
+    store.withdraw(file)
+    assert not stored(store) and "#exact>" not in exported(store, tmp_path)

@@ -44,12 +44,7 @@ class Importing(StoreOperations):
 
     def withdraw(self, *imports: Location) -> list[Entry]:
         """Take imports back, by id or by file. The scores go too, since they rest on them."""
-        store = self._existing
-        with store.locked():
-            entries = store.entries()
-            found = {entry.id: entry for one in imports for entry in importing.find(entries, one)}
-            store.write(remove=list(found))
-        return list(found.values())
+        return importing.withdraw(self._existing, imports)
 
     def erase(self, person: str, dry_run: bool = False) -> Erasure:
         """Remove a person, all that they made, and the scores, leaving no trace in the store."""

@@ -9,7 +9,7 @@ import polars as pl
 from trustgraph import progress
 from trustgraph.errors import InputError, NotFoundError
 from trustgraph.evidence import Statements
-from trustgraph.ingest import settling, sources
+from trustgraph.ingest import settling, sources, stale_links
 from trustgraph.ingest.assembling import Assembly, assemble
 from trustgraph.ingest.options import Options
 from trustgraph.ingest.reading import Part, Source, read_sources
@@ -45,11 +45,19 @@ def import_files(
     with store.locked():
         if plan is None or store.entries():
             plan = _plan(store, given, options, replace)
-        store.write(plan.add, plan.remove)
+        stale_links.write_without_them(store, plan.add, plan.remove)
     return plan.report
 
 
-def find(entries: Sequence[Entry], which: Location) -> list[Entry]:
+def withdraw(store: Store, imports: Sequence[Location]) -> list[Entry]:
+    with store.locked():
+        entries = store.entries()
+        found = {entry.id: entry for one in imports for entry in _find(entries, one)}
+        stale_links.write_without_them(store, [], list(found))
+    return list(found.values())
+
+
+def _find(entries: Sequence[Entry], which: Location) -> list[Entry]:
     """The import with this id, or else every import of this file."""
     text, files = str(which), [entry for entry in entries if entry.kind == KIND]
     for found in (

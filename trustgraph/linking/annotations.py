@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
+from trustgraph.ingest.stale_links import KIND
 from trustgraph.linking.configuration import Configuration
 from trustgraph.linking.linker import Analysis
 from trustgraph.rdf import terms, triples
@@ -55,7 +56,7 @@ def batch_of(
         [_describe(links, agent, configuration, minter), triples.of(about_agent)]
     )
     content = hashlib.sha256(links["link"].sort().str.join().item().encode())
-    return Batch(content.hexdigest()[:20], "links", f"links by {name}", statements)
+    return Batch(content.hexdigest()[:20], KIND, f"links by {name}", statements)
 
 
 def _rivals(candidates: pl.DataFrame) -> pl.DataFrame:
