@@ -55,18 +55,22 @@ def validated(header: Triples, chunks: Iterable[Triples]) -> Iterator[Triples]:
 
 def validate(data: Triples, engine: str = "shacl") -> Validation:
     """Check evidence and scores, whoever made them."""
-    cubes, evidence = _split(data)
-    problems = [*shacl.check(evidence, "evidence.ttl", engine).problems, *integrity(cubes)]
+    from trustgraph.ingest import checks
+
+    evidence = data.filter(~_is_among(data.filter(pl.col("p") == QB.dataSet)["s"]))
+    found = checks.problems(evidence, engine).select("severity", "s", "message")
+    annotations = evidence.filter(pl.col("p").is_in(dialects.TARGET))["s"].n_unique()
+    del evidence
+    cubes = data.filter(_is_about_cubes(data))
+    del data
+    problems = [*(Problem(*row) for row in found.iter_rows()), *integrity(cubes)]
     check = partial(shacl.check, shapes="scores.ttl", engine=engine)
     with progress.step("Validating", len(cubes)):
         for report in map_parts(check, _parts(cubes)):
             problems += report.problems
     is_observation = (pl.col("p") == QB.dataSet) | (pl.col("o") == QB.Observation)
-    return Validation(
-        tuple(sorted(set(problems))),
-        annotations=evidence.filter(pl.col("p").is_in(dialects.TARGET))["s"].n_unique(),
-        observations=cubes.filter(is_observation)["s"].n_unique(),
-    )
+    observations = cubes.filter(is_observation)["s"].n_unique()
+    return Validation(tuple(sorted(set(problems))), annotations, observations)
 
 
 _DUPLICATE = "Another observation in the data set has the same dimensions (IC-12)."
@@ -105,11 +109,13 @@ def integrity(data: Triples) -> list[Problem]:
     observations = pairs(QB.dataSet, "s", "cube")
     problems = []
     for what, properties in expected.items():
-        lacking = observations.join(properties, on="cube").join(data, on=["s", "p"], how="anti")
-        problems += _problems(lacking, f"The observation lacks a {what}.")
+        for (property_,), cubes in properties.group_by("p"):
+            has_it = _is_among(data.filter(pl.col("p") == property_)["s"])
+            lacking = observations.filter(pl.col("cube").is_in(cubes["cube"].implode()), ~has_it)
+            problems += _problems(lacking, f"The observation lacks a {what}.")
     keys = (
         observations.join(dimensions, on="cube")
-        .join(data, on=["s", "p"])
+        .join(data.filter(pl.col("p").is_in(dimensions["p"].implode())), on=["s", "p"])
         .group_by("cube", "s")
         .agg(key=(pl.col("p") + pl.col("o")).sort().str.join())
     )
@@ -128,26 +134,33 @@ def _refuse(violations: list[Problem]) -> None:
         )
 
 
-def _split(data: Triples) -> tuple[Triples, Triples]:
-    """What is said about the nodes of cubes, and all but the observations."""
+def _is_among(nodes: pl.Series) -> pl.Expr:
+    """Whether the subject is one of these. By hash: a join on IRIs takes twice the memory."""
+    return pl.col("s").hash().is_in(nodes.hash().implode())
+
+
+def _is_about_cubes(data: Triples) -> pl.Expr:
     vocabulary = pl.when(pl.col("p") == RDF.type).then("o").otherwise("p")
     marks_cube = (
         vocabulary.str.starts_with(f"<{QB.iri}")
         | vocabulary.str.starts_with(f"<{HOONOH.iri}")
         | pl.col("p").is_in([TG.trust, TG.annotation, TG.expertise, TG.method])
     )
-    pointed_at = data.filter(pl.col("p").is_in([HOONOH.toTopic, QB.dimension])).select(s="o")
-    nodes = pl.concat([data.filter(marks_cube).select("s"), pointed_at]).unique()
-    observations = data.filter(pl.col("p") == QB.dataSet)
-    return data.join(nodes, on="s", how="semi"), data.join(observations, on="s", how="anti")
+    marked = data.lazy().filter(marks_cube).select("s").collect()["s"]
+    pointed_at = data.filter(pl.col("p").is_in([HOONOH.toTopic, QB.dimension]))["o"]
+    return _is_among(pl.concat([marked, pointed_at]))
 
 
 def _parts(cubes: Triples) -> Iterator[Triples]:
     """Observations grouped by what they are about, each group with all that they share."""
     about = cubes.filter(pl.col("p").is_in([TG.annotation, TG.expertise]))
-    about = about.select("s", "p", "o", part=pl.col("o").rank("dense") // CHUNK_OPINIONS)
+    about = about.with_columns(part=pl.col("o").rank("dense") // CHUNK_OPINIONS)
     relationships = about.filter(pl.col("p") == TG.expertise).select(s="o", part="part")
-    parts = pl.concat([about.select("s", "part"), relationships]).unique()
-    shared = cubes.join(parts, on="s", how="anti")
-    groups = cubes.join(parts, on="s").partition_by("part", include_key=False)
-    return (triples.concat([shared, group]) for group in groups or [triples.of()])
+    members = pl.concat([about.select("s", "part"), relationships])
+    shared = cubes.filter(~_is_among(members["s"]))
+    parts = members.select(node=pl.col("s").hash(), part="part").unique()
+    rows = cubes.select(node=pl.col("s").hash()).with_row_index().join(parts, on="node")
+    if rows.is_empty():
+        yield shared
+    for _, part in rows.group_by("part"):
+        yield triples.concat([shared, cubes[part["index"]]])
