@@ -12,6 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import httpx
+
 from benchmarks.generators import campaign
 from benchmarks.harness import table, timed
 from tests.remote import servers
@@ -31,13 +33,18 @@ def publish(server, store, file):
     store.publish(server.url)
 
 
-def first_and_again(name, action, store, file):
+def first_and_again(name, action, store, file, retries=8):
     """Seconds into a new server, and then in place of what is there."""
     start, program = _SERVERS[name]
     found = shutil.which(program, path=Path(sys.executable).parent) or program
-    with tempfile.TemporaryDirectory() as folder, start(found, Path(folder)) as url:
-        server = servers.Server(url)
-        return [timed(action, server, store, file) for _ in range(2)]
+    try:
+        with tempfile.TemporaryDirectory() as folder, start(found, Path(folder)) as url:
+            server = servers.Server(url)
+            return [timed(action, server, store, file) for _ in range(2)]
+    except httpx.HTTPStatusError as error:  # a large plain upload often deadlocks Virtuoso
+        if not retries or "deadlocked" not in error.response.text:
+            raise
+        return first_and_again(name, action, store, file, retries - 1)
 
 
 def compare(name, store, file, repeats):

@@ -46,6 +46,12 @@ def unavailable(request, forward):
     return Reply(503, headers={"Retry-After": "0"})
 
 
+def deadlock(request, forward):
+    """As Virtuoso words it, which is another way for an upload."""
+    page = b"<h3>Error 40001</h3><xmp>SR172: Transaction deadlocked</xmp>"
+    return Reply(500, page if request.is_upload else b"Virtuoso 40001 Error SR172")
+
+
 def web_page(request, forward):
     return Reply(200, b"<html>Down for maintenance</html>", {"Content-Type": "text/html"})
 
@@ -92,6 +98,7 @@ def dying_after(writes):
 
 FAULTS = (
     unavailable,
+    deadlock,
     web_page,
     cut_body,
     cut_connection,

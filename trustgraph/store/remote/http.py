@@ -89,8 +89,7 @@ class Http:
                 response = self._client.post(url, content=body, headers=headers, auth=self._login)
                 if response.is_success:
                     return read(_unless_web_page(response))
-                # 40001 is SQL's state for a deadlock, which Virtuoso reports as an internal error.
-                if response.status_code not in _PASSING and b" 40001 " not in response.content:
+                if not _is_passing(response):
                     raise RefusedError(self._refusal(url, response), response.status_code)
                 cause, asked = f"it answered {response.status_code}", _retry_after(response)
             except httpx.TimeoutException:
@@ -130,6 +129,12 @@ class Http:
         for secret in filter(None, (basic, login.token, login.password, *parameters)):
             text = text.replace(secret, "***")
         return "".join(one if one.isprintable() or one == "\n" else " " for one in text[:2000])
+
+
+def _is_passing(response: httpx.Response) -> bool:
+    # 40001 is SQL's state for a deadlock, which Virtuoso reports as an internal error.
+    is_deadlock = response.status_code == 500 and re.search(rb"\b40001\b", response.content)
+    return response.status_code in _PASSING or bool(is_deadlock)
 
 
 def _unless_web_page(response: httpx.Response) -> httpx.Response:
