@@ -1,7 +1,10 @@
 """The endpoint, against the SPARQL 1.1 Protocol and the clients that people use."""
 
 import io
+import signal
 import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -12,7 +15,7 @@ from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from rdflib.query import Result
 from SPARQLWrapper import JSON, POST, POSTDIRECTLY, SPARQLWrapper
 
-from tests.web.support import BASE, serving
+from tests.web.support import BASE, served_by_command, serving
 from trustgraph.errors import InputError
 from trustgraph.publishing.browsing import endpoint
 from trustgraph.web.limits import Limits
@@ -198,3 +201,19 @@ def test_a_query_is_stopped_at_each_limit_and_the_server_goes_on(unchanging):
                 assert any(not worker.is_running() for worker in workers)
             if cause != "memory":
                 assert ask(running, COUNT).is_success
+
+
+def test_ctrl_c_ends_a_running_query_with_an_answer_and_no_traceback(unchanging, capfd):
+    endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
+    with served_by_command(unchanging.location) as (running, process), ThreadPoolExecutor() as pool:
+        assert ask(running, COUNT).is_success
+        workers = psutil.Process(process.pid).children()
+        before = sum(worker.cpu_times().user for worker in workers)
+        answer = pool.submit(ask, running, endless)
+        while sum(worker.cpu_times().user for worker in workers) < before + 0.3:
+            assert not answer.done()
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert answer.result().status_code == 503
+        assert process.wait() == 0
+    assert "Traceback" not in capfd.readouterr().err

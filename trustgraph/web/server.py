@@ -4,6 +4,7 @@ import contextvars
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import uvicorn
 from fastapi import FastAPI
@@ -46,7 +47,14 @@ def configured(app: FastAPI) -> uvicorn.Config:
     )
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Running queries end first, so that their requests are answered and not cancelled."""
+        cast(FastAPI, self.config.app).state.site.end_queries()
+        await super().shutdown(sockets)
+
+
 def run(app: FastAPI, listener: socket.socket) -> None:
     """Serve until interrupted."""
     # In a context of its own, or each request would draw the command line's progress bars.
-    contextvars.Context().run(uvicorn.Server(configured(app)).run, [listener])
+    contextvars.Context().run(_Server(configured(app)).run, [listener])

@@ -42,8 +42,11 @@ class Site(ABC):
     def _call(self, task: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
         return self._pool.call(task, self.store.location, *arguments)
 
-    def stop(self) -> None:
+    def end_queries(self) -> None:
         self._pool.stop()
+
+    def stop(self) -> None:
+        self.end_queries()
 
 
 class PublicSite(Site):
