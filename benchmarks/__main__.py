@@ -8,7 +8,7 @@ RUNS = (
     "pipeline --sizes 45000 450000 --inputs skewed huge-target multilingual thesaurus",
     "pipeline --inputs reviewed/sp.csv reviewed/cifar100n.csv waisda.csv",
     "operations",
-    "serving --sizes 500 45000 450000",
+    "serving",
     "peers",
     "methods cost",
     "similarity",

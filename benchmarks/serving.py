@@ -20,9 +20,11 @@ VERDICT = "verdict and next item"
 FLOOR = "floor: a static file"
 PAUSE_SECONDS = 0.05
 """Between requests, so that the scorer, which yields to the server, gets on at all."""
+_LARGEST_TOPICS = """SELECT ?name { ?relationship hoonoh:toTopic/skos:prefLabel ?name
+    FILTER(STRSTARTS(?name, "tag")) } GROUP BY ?name ORDER BY DESC(COUNT(*)) ?name LIMIT 20"""
 
 
-def pages(size, dice):
+def pages(size, topics, dice):
     number = dice.randrange(size // 90)
     return {
         "overview": "/",
@@ -34,7 +36,7 @@ def pages(size, dice):
         "annotation": f"/annotation?id=a{dice.randrange(size)}",
         "annotator": f"/annotator?name=user{number}",
         "artefact": f"/artefact?name=object{number}",
-        "topic": f"/topic?name=tag{dice.randrange(20)}",
+        "topic": f"/topic?name={dice.choice(topics)}",
         "linked data": f"/trust/annotation/a{dice.randrange(size)}",
         "rate": "/rate",
         "SPARQL": "/sparql",
@@ -57,8 +59,8 @@ class Visitor:
         self.times[name].append(1000 * (time.perf_counter() - start))
         return answer.raise_for_status().text
 
-    def browse(self, size, dice):
-        for name, path in pages(size, dice).items():
+    def browse(self, paths):
+        for name, path in paths.items():
             self.request(name, path)
 
     def judge(self):
@@ -114,17 +116,18 @@ def at_once(running, store, verdicts):
 
 def measure(size, store, rounds):
     dice = random.Random(0)
+    topics = store.query(_LARGEST_TOPICS)["name"].to_list()
     with served_by_command(store.location) as (running, _):
         idle, busy = Visitor(running.client()), Visitor(running.client())
         for _ in range(rounds):
-            idle.browse(size, dice)
+            idle.browse(pages(size, topics, dice))
         # Runs follow each other without a rest. Go on until one has ended and been swapped in.
         before, done = store.last_run()["time"], 0
         while done < rounds or store.last_run()["time"] == before:
             busy.client.post("/score")
             for _ in range(10):
                 busy.judge()
-            busy.browse(size, dice)
+            busy.browse(pages(size, topics, dice))
             done += 1
         busy.times[f"{VERDICT}, 8 reviewers"] = at_once(running, store, rounds)
     return [
@@ -143,7 +146,7 @@ def measure(size, store, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[45_000, 450_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[500, 45_000, 450_000])
     parser.add_argument("--rounds", type=int, default=30, help="visits to each page, at least")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the stores between runs")
     arguments = parser.parse_args()
