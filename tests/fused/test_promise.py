@@ -125,7 +125,7 @@ def test_it_says_about_how_many_more_reviews_it_needs():
     needed = decided(separate(500), accepts(10), trust=0.99).accepting.reviews_needed
     assert 19 <= needed <= 80
     assert decided(separate(500), accepts(10 + needed), trust=0.99).calls.all()
-    stricter = decided(separate(500), accepts(10), trust=0.99, precision=0.99)
+    stricter = decided(separate(5000), accepts(10), trust=0.99, precision=0.99)
     assert stricter.accepting.reviews_needed >= 289
 
 
@@ -154,3 +154,27 @@ def test_once_every_claim_has_a_review_the_rest_is_decided():
     assert (rows["decision"] != "review").mean() > 0.9
     assert rows.filter(decision="accept")["right"].all()
     assert not rows.filter(decision="reject")["right"].any()
+
+
+def test_a_new_crowd_of_small_contributors_is_not_decided_on_the_old_crowds_reviews():
+    old = [said(f"old{n % 10}", f"p{n:05}", "bird") for n in range(400)]
+    new = [said(f"new{n // 2}", f"q{n:05}", "bird") for n in range(400)]
+    decisions = decided(old + new, accepts(100))
+    assert (decisions.calls[:400] == 1).all() and not decisions.calls[400:].any()
+    assert "400 of their annotations are left to review" in decisions.notes[-1]
+    audited = [*accepts(100), *(review(n, 1) for n in range(400, 800, 8))]
+    assert (decided(old + new, audited).calls == 1).all()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_random_sample_of_a_crowd_with_a_long_tail_covers_it(seed):
+    random = np.random.default_rng(seed)
+    tags = [said(f"u{who}", f"p{n:05}", "bird") for n, who in enumerate(random.zipf(1.3, 1000))]
+    sample = random.choice(1000, 100, replace=False)
+    assert (decided(tags, [review(int(n), 1) for n in sample]).calls == 1).all()
+
+
+def test_it_asks_for_no_more_reviews_than_there_are_annotations_left():
+    decisions = decided(separate(20), accepts(10))
+    assert decisions.accepting.reviews_needed is None
+    assert "with only 10 left unreviewed" in decisions.notes[0]

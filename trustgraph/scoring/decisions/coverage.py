@@ -16,13 +16,26 @@ def unsampled(annotations: pl.DataFrame, reviewed: Ints, cluster: Ints) -> NDArr
     """The annotations whose annotator, field or motivation got far too few of the `reviewed` rows.
 
     That happens when someone joins after the reviewing, or a tool's links arrive among the tags.
+    A new crowd counts as one part, since each of its members may be too small to be missed.
     """
-    found = np.zeros(len(annotations), np.bool_)
     rate = len(reviewed) / max(int((~annotations["repeat"]).sum()), 1)
+
+    def passed_over(part: Ints) -> NDArray[np.bool_]:
+        expected = rate * np.bincount(per_key(paired(cluster, part), part))
+        seen = np.bincount(part[reviewed], minlength=len(expected))
+        return np.asarray((expected >= _LEAST_EXPECTED) & (seen < _LEAST_SHARE * expected))[part]
+
+    is_stranger = _strangers(coded(annotations["annotator"]), reviewed, cluster)
+    found = is_stranger & passed_over(is_stranger.astype(np.intp))
     for name in _PARTS:
         if annotations[name].n_unique() > 1:
-            part = coded(annotations[name])
-            expected = rate * np.bincount(per_key(paired(cluster, part), part))
-            seen = np.bincount(part[reviewed], minlength=len(expected))
-            found |= ((expected >= _LEAST_EXPECTED) & (seen < _LEAST_SHARE * expected))[part]
+            found |= passed_over(coded(annotations[name]))
     return found
+
+
+def _strangers(annotator: Ints, reviewed: Ints, cluster: Ints) -> NDArray[np.bool_]:
+    """Whose annotator has no review in another cluster. A random sample holds its share of them."""
+    visit = paired(cluster, annotator)
+    is_seen = np.bincount(visit[reviewed], minlength=visit.max() + 1) > 0
+    seen = np.bincount(per_key(visit, annotator), is_seen)
+    return np.asarray(seen[annotator] == is_seen[visit])

@@ -60,7 +60,7 @@ def decide(evidence: Evidence, estimate: Estimate, options: Options) -> Decision
     for call in (ACCEPT, REJECT):
         is_decided, backing = _side(call, estimate, audit, is_open, options.precision)
         calls[is_decided] = call
-        backings.append(backing or Backing())
+        backings.append(_within_reach(backing or Backing(), int(is_open.sum())))
         if backing and (backing.precision is None or backing.reviews_needed):
             notes.append(_shortfall(call, backing, len(audit.rows), is_open, options.precision))
         is_inferred |= is_decided & is_open & (_settled(call, estimate, options.precision) == 0)
@@ -74,6 +74,12 @@ def decide(evidence: Evidence, estimate: Estimate, options: Options) -> Decision
                 "The audit picks of `trustgraph queue` will cover them."
             )
     return Decisions(calls, backings[0], backings[1], tuple(notes))
+
+
+def _within_reach(backing: Backing, unreviewed: int) -> Backing:
+    """More reviews than there are annotations to review are no advice."""
+    is_beyond = (backing.reviews_needed or 0) > unreviewed
+    return replace(backing, reviews_needed=None) if is_beyond else backing
 
 
 def _sureness(call: int, trust: Reals) -> Reals:
@@ -158,5 +164,8 @@ def _without_audit(
         f"Nothing is decided automatically: {cause}. It takes about {accepting:,} "
         "random reviews, such as the audit picks of `trustgraph queue`."
     )
-    backings = Backing(reviews_needed=accepting), Backing(reviews_needed=rejecting)
-    return Decisions(calls, *backings, (note,))
+    accepts, rejects = (
+        _within_reach(Backing(reviews_needed=needed), len(calls))
+        for needed in (accepting, rejecting)
+    )
+    return Decisions(calls, accepts, rejects, (note,))

@@ -21,7 +21,7 @@ class Backing:
     precision: float | None = None
     """A lower bound at 95% confidence. None where nothing is backed."""
     reviews_needed: int | None = None
-    """About how many more reviews would let it decide more."""
+    """About how many more reviews would let it decide more, if that many can be given."""
 
 
 @dataclass(frozen=True)
