@@ -88,7 +88,7 @@ def validate(store: TrustStore, file: str | None, engine: str, format_: str) -> 
     )
     facts = {
         "conforms": report.conforms,
-        "annotations": report.annotations,
+        "annotations_and_reviews": report.annotations,
         "observations": report.observations,
         "violations": len(report.violations),
         "warnings": len(report.problems) - len(report.violations),

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
 import os
 import sys
@@ -20,6 +21,9 @@ from trustgraph.ingest import limits
 Location = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
+
+# Or it prints that it replaced characters, in a file that we then refuse.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 _COMPRESSIONS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,

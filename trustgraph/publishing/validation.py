@@ -25,6 +25,7 @@ class Validation(Report):
     """An empty graph conforms, so this also says how much was there to check."""
 
     annotations: int
+    """Reviews among them."""
     observations: int
 
 
