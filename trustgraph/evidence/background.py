@@ -21,9 +21,11 @@ class Background:
     @cached_property
     def labels(self) -> pl.DataFrame:
         """`concept`, `label`, `language` and `preferred`. Verdicts are not among the concepts."""
+        properties = SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel
+        self.statements.prefetch(properties)
         labels = pl.concat(
             self.statements.pairs(property_).with_columns(preferred=property_ == SKOS.prefLabel)
-            for property_ in (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel)
+            for property_ in properties
         )
         return (
             labels.join(self.statements.pairs(TG.counts), on="s", how="anti")

@@ -68,7 +68,7 @@ def read_bodies(statements: Statements, elsewhere: pl.Series | None = None) -> p
         on_annotation=(whole.is_in(annotations.implode()) & (whole != pl.col("s"))).fill_null(False)
     )
     is_reply = pl.col("on_annotation") & ~motivation.is_in(dialects.CLAIMING).fill_null(False)
-    # The link of a tag that has been withdrawn.
+    # The link of a tag that is not in the store.
     is_orphan = ~pl.col("on_annotation") & whole.str.starts_with(
         f"<{statements.minter.base}annotation/"
     )
