@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import tempfile
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from benchmarks import harness
@@ -85,6 +85,10 @@ def main():
                 rows.append(
                     measure(Path(folder), size, shape, is_small, is_small, not arguments.no_floor)
                 )
+    for smaller, larger in pairwise(rows):
+        if smaller["input"] == larger["input"]:
+            before, after = (row["import s"] + row["score s"] for row in (smaller, larger))
+            larger["growth in time"] = after / before
     harness.table(rows)
 
 
