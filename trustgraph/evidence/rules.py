@@ -1,6 +1,7 @@
 """The one step from raw frames to what counts as evidence."""
 
 from dataclasses import replace
+from typing import Final
 
 import polars as pl
 
@@ -9,6 +10,7 @@ from trustgraph.evidence.model import Evidence, RawEvidence
 from trustgraph.rdf.terms import Column, column
 
 _CLAIM = ["target", "term", "annotator", "field", "part", "media_ms"]
+_ENGINE: Final = "in-memory"  # starting the streaming engine costs a tenth of a small run
 
 
 def fold(text: Column) -> pl.Expr:
@@ -96,7 +98,7 @@ def _standing(reviews: pl.DataFrame, annotations: pl.DataFrame) -> pl.DataFrame:
         .sort("row", "reviewer", "verdict", "id")
         .unique(["subject", "reviewer", "verdict"], keep="first", maintain_order=True)
         .select(*reviews.columns, "row")
-        .collect()
+        .collect(engine=_ENGINE)
     )
 
 
@@ -120,7 +122,7 @@ def _tally(annotations: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
             )
         )
         .drop("row")
-        .collect()
+        .collect(engine=_ENGINE)
     )
 
 

@@ -25,11 +25,12 @@ def unsampled(annotations: pl.DataFrame, reviewed: Ints, cluster: Ints) -> NDArr
         seen = np.bincount(part[reviewed], minlength=len(expected))
         return np.asarray((expected >= _LEAST_EXPECTED) & (seen < _LEAST_SHARE * expected))[part]
 
-    is_stranger = _strangers(coded(annotations["annotator"]), reviewed, cluster)
+    annotator, field, motivation = (coded(annotations[name]) for name in _PARTS)
+    is_stranger = _strangers(annotator, reviewed, cluster)
     found = is_stranger & passed_over(is_stranger.astype(np.intp))
-    for name in _PARTS:
-        if annotations[name].n_unique() > 1:
-            found |= passed_over(coded(annotations[name]))
+    for part in (annotator, field, motivation):
+        if np.ptp(part):
+            found |= passed_over(part)
     return found
 
 
