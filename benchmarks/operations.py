@@ -81,6 +81,26 @@ def exports(location, folder, extensions):
     yield row("validate", harness.command("validate", "--store", location), dump)
 
 
+def whole_store(location, scoring):
+    """What reads or rewrites everything, beside the seconds that `score` took. It ends empty."""
+    first = TrustStore(location).imports()["id"][0]
+    for words in (
+        ["evaluate"],
+        ["self-check"],
+        ["assign", "object1"],
+        ["resolve", "object1"],
+        ["erase", "user4", "--yes"],
+        ["withdraw", first],
+    ):
+        cost = harness.command(*words, "--store", location)
+        yield {
+            "operation": words[0],
+            "command s": cost.seconds,
+            "peak GB": cost.gigabytes,
+            "command / score": cost.seconds / scoring,
+        }
+
+
 def row(name, cost, dump):
     return {
         "operation": name,
@@ -103,9 +123,10 @@ def main():
         print(f"{size:,} annotations\n")
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            pipeline.measure(folder, size, "plain", with_floor=False)
+            scoring = pipeline.measure(folder, size, "plain", with_floor=False)["score s"]
             harness.table(list(exports(folder / "store", folder, arguments.formats)))
             harness.table(list(answers(folder / "store")))
+            harness.table(list(whole_store(folder / "store", scoring)))
 
 
 if __name__ == "__main__":

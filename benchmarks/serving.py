@@ -17,6 +17,7 @@ from tests.web.support import served_by_command
 from trustgraph import TrustStore
 
 VERDICT = "verdict and next item"
+RATING = "rating and next item"
 FLOOR = "floor: a static file"
 PAUSE_SECONDS = 0.05
 """Between requests, so that the scorer, which yields to the server, gets on at all."""
@@ -38,9 +39,11 @@ def pages(size, topics, dice):
         "artefact": f"/artefact?name=object{number}",
         "topic": f"/topic?name={dice.choice(topics)}",
         "linked data": f"/trust/annotation/a{dice.randrange(size)}",
-        "rate": "/rate",
         "SPARQL": "/sparql",
         "import": "/import",
+        "API: a score": f"/api/score?id=a{dice.randrange(size)}",
+        "API: a named query": f"/api/queries/trusted-tags?artefact=object{number}",
+        "API: an explanation": f"/api/explanation?id=a{dice.randrange(size)}",
         FLOOR: "/static/style.css",
     }
 
@@ -49,6 +52,7 @@ class Visitor:
     def __init__(self, client):
         self.client = client
         self.client.headers["Accept"] = "text/html"
+        self.client.follow_redirects = True
         self.times = defaultdict(list)
         self.item = None
 
@@ -70,6 +74,10 @@ class Visitor:
             verdict = ("accept", "reject")[len(self.times[VERDICT]) % 2]
             screen = self.request(VERDICT, "/review", id=self.item, verdict=verdict)
         self.item = re.search(r'name="id" value="([^"]*)"', screen)[1]
+
+    def rate(self):
+        item = re.search(r'name="id" value="([^"]*)"', self.request("rate", "/rate"))[1]
+        self.request(RATING, "/rate", campaign="default", id=item, correctness="I")
 
 
 def enrichments(entities):
@@ -127,6 +135,7 @@ def measure(size, store, rounds):
             busy.client.post("/score")
             for _ in range(10):
                 busy.judge()
+            busy.rate()
             busy.browse(pages(size, topics, dice))
             done += 1
         busy.times[f"{VERDICT}, 8 reviewers"] = at_once(running, store, rounds)
@@ -137,7 +146,7 @@ def measure(size, store, rounds):
             "idle p95, ms": idle.times[name] and float(np.percentile(idle.times[name], 95)),
             "scoring p50, ms": float(np.median(times)),
             "scoring p95, ms": float(np.percentile(times, 95)),
-            "target, ms": "" if name == FLOOR else 100 if name.startswith(VERDICT) else 300,
+            "target, ms": "" if name == FLOOR else 100 if "next item" in name else 300,
             "requests": len(times),
         }
         for name, times in busy.times.items()
