@@ -25,18 +25,13 @@ def write_without_them(store: Store, add: Sequence[Batch], remove: Sequence[str]
     after = triples.concat([before.filter(~is_removed).drop("batch"), *(b.triples for b in add)])
     lost = before.filter(is_removed).join(after, on=["s", "p", "o"], how="anti")
     stale = _resting_on(lost, Statements(before.drop("batch"), store.settings.minter))
-
-    def pruned(batch: Batch) -> Batch:
-        return replace(batch, triples=batch.triples.filter(~pl.col("s").is_in(stale.implode())))
-
-    touched = set(before.filter(~is_removed, pl.col("s").is_in(stale.implode()))["batch"])
-    again = [
-        Batch(entry.id, entry.kind, entry.name, store.triples_of(entry.id))
-        for entry in entries
-        if entry.kind == KIND and entry.id in touched
-    ]
-    batches = [pruned(batch) if batch.kind == KIND else batch for batch in (*again, *add)]
-    store.write(batches, [*remove, *(batch.id for batch in again)])
+    stays = ~pl.col("s").is_in(stale.implode())
+    links = [entry for entry in entries if entry.kind == KIND and entry.id not in remove]
+    kept = before.filter(pl.col("batch").is_in([entry.id for entry in links]), stays)
+    rewritten, replaced = removal.rewritten(links, kept)
+    # A replacement may have rewritten a batch of links already.
+    add = [replace(b, triples=b.triples.filter(stays)) if b.kind == KIND else b for b in add]
+    store.write([*rewritten, *add], [*remove, *replaced])
 
 
 def _resting_on(lost: pl.DataFrame, statements: Statements) -> pl.Series:
