@@ -19,7 +19,7 @@ _READ_BY_VALUE = (*dialects.MOTIVATION, TG.counts, TG.consentsToPublish)
 _PROBLEMS = pl.Schema({"s": pl.String(), "severity": pl.String(), "message": pl.String()})
 
 
-def problems(data: Triples, engine: str = "shacl") -> pl.DataFrame:
+def problems(data: Triples) -> pl.DataFrame:
     """The `severity` and `message` of each problem with each node `s`."""
     is_annotation = (pl.col("p") == RDF.type) & (pl.col("o") == OA.Annotation)
     read = (*_READ_BY_KIND, *_READ_BY_VALUE, *dialects.TIME)
@@ -28,7 +28,7 @@ def problems(data: Triples, engine: str = "shacl") -> pl.DataFrame:
     chosen = forms.unique("form")
     own = data.join(chosen, on="s", how="semi")
     linked = data.filter(pl.col("s").is_in(own.filter(pl.col("p").is_in(_LINKS))["o"].implode()))
-    report = shacl.check(pl.concat([own, linked]), SHAPES, engine)
+    report = shacl.check(pl.concat([own, linked]), SHAPES)
     rows = [(problem.node, problem.severity, problem.message) for problem in report.problems]
     found = pl.DataFrame(rows, _PROBLEMS, orient="row").join(chosen, on="s").drop("s")
     return forms.join(found, on="form").select(_PROBLEMS.names())

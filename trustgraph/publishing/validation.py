@@ -56,15 +56,12 @@ def validated(header: Triples, chunks: Iterable[Triples]) -> Iterator[Triples]:
 
 def validate(data: Triples, engine: str = "shacl") -> Validation:
     """Check evidence and scores, whoever made them."""
-    from trustgraph.ingest import checks
-
     evidence = data.filter(~_is_among(data.filter(pl.col("p") == QB.dataSet)["s"]))
-    found = checks.problems(evidence, engine).select("severity", "s", "message")
+    problems = _in_evidence(evidence, engine)
     annotations = evidence.filter(pl.col("p").is_in(dialects.TARGET))["s"].n_unique()
     del evidence
     cubes = data.filter(_is_about_cubes(data))
-    del data
-    problems = [*(Problem(*row) for row in found.iter_rows()), *integrity(cubes)]
+    problems += integrity(cubes)
     check = partial(shacl.check, shapes="scores.ttl", engine=engine)
     with progress.step("Validating", len(cubes)):
         for report in map_parts(check, _parts(cubes)):
@@ -72,6 +69,16 @@ def validate(data: Triples, engine: str = "shacl") -> Validation:
     is_observation = (pl.col("p") == QB.dataSet) | (pl.col("o") == QB.Observation)
     observations = cubes.filter(is_observation)["s"].n_unique()
     return Validation(tuple(sorted(set(problems))), annotations, observations)
+
+
+def _in_evidence(evidence: Triples, engine: str) -> list[Problem]:
+    """The default engine checks one node of each form. The reference takes no such short cut."""
+    from trustgraph.ingest import checks
+
+    if engine != "shacl":
+        return list(shacl.check(evidence, checks.SHAPES, engine).problems)
+    found = checks.problems(evidence).select("severity", "s", "message")
+    return [Problem(*row) for row in found.iter_rows()]
 
 
 _DUPLICATE = "Another observation in the data set has the same dimensions (IC-12)."
