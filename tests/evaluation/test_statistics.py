@@ -7,7 +7,8 @@ from sklearn import metrics as reference
 
 from trustgraph.evaluation import figures, metrics, significance
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+# Sockets that other tests leave may be collected during these.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def predictions(trust, right, **columns):

@@ -13,7 +13,8 @@ from trustgraph.logic import (
     weighted_fusion,
 )
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+# Sockets that other tests leave may be collected during these.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 FUSIONS = [cumulative_fusion, averaging_fusion, weighted_fusion]
 DISCOUNTINGS = [
